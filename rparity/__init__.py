@@ -1,0 +1,8 @@
+"""R's own numbers in Python, proved against real R.
+
+The public names are listed in `__init__.pyi` and load on first use, so that `rparity --help` answers at once.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Traces of R and Python, the one comparer, and the diagnosis of a difference."""

@@ -1,0 +1,1 @@
+"""Figures, templates and the PDF. Reads results and computes no statistic."""

@@ -1,0 +1,34 @@
+"""What every part of results.json shares."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Verdict = Literal["pass", "fail", "unchecked"]
+Severity = Literal["high", "medium", "low"]
+
+
+class Part(BaseModel):
+    """A part of results.json. JSON has no infinity or NaN, so they are written as text."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
+
+
+class Finding(Part):
+    """Something that a validator should act on. Its texts are plain, never markup."""
+
+    id: str
+    severity: Severity
+    title: str
+    detail: str
+    remedy: str
+
+
+class Provenance(Part):
+    """What is needed to repeat a run. Each mapping goes from a label to its value, in print order."""
+
+    command: str
+    hashes: dict[str, str]
+    settings: dict[str, str] = {}
+    python: dict[str, str]
+    r: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""The R script, one module a step."""

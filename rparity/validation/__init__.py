@@ -1,0 +1,1 @@
+"""Discrimination, calibration, stability and model comparison."""

@@ -1,0 +1,19 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def rparity(tmp_path):
+    """Run the command as a user does, in an empty folder."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "rparity", *map(str, arguments)]
+        return subprocess.run(command, **{"cwd": tmp_path, "capture_output": True, "text": True, **options})
+
+    return run

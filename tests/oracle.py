@@ -1,0 +1,37 @@
+"""Outputs of real R for the tests: stored under fixtures/, or made live."""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+# Stored cases are drawn from seed 1. Set this variable to try further ones.
+LIVE_SEED = int(os.environ.get("RPARITY_LIVE_SEED", "2"))
+
+# In CI a missing R must fail these tests, not skip them.
+needs_r = pytest.mark.skipif(not shutil.which("Rscript") and not os.environ.get("CI"), reason="needs R")
+
+
+def stored_cases(name):
+    """The cases of `fixtures/<name>`."""
+    path = FIXTURES / name
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return json.load(file)["cases"]
+
+
+def live_cases(script, folder, seed=LIVE_SEED):
+    """The cases that `fixtures/<script>` draws from another seed in this machine's R."""
+    output = folder / "cases.json"
+    subprocess.run(
+        ["Rscript", script, str(output), str(seed)],
+        cwd=FIXTURES,
+        env={**os.environ, "LC_ALL": "C.UTF-8"},
+        check=True,
+    )
+    return stored_cases(output)
