@@ -32,3 +32,11 @@ class Provenance(Part):
     settings: dict[str, str] = {}
     python: dict[str, str]
     r: dict[str, str] = {}
+
+
+class Criterion(Part):
+    """An acceptance criterion, fixed before the run."""
+
+    name: str
+    threshold: str
+    reason: str

@@ -1,0 +1,41 @@
+"""The whole of results.json."""
+
+from datetime import datetime
+from typing import Literal
+
+from rparity.results.base import Criterion, Finding, Part, Provenance, Verdict
+from rparity.results.parity import FirstDivergence, Parity
+from rparity.results.robustness import Robustness
+from rparity.results.study import Study
+from rparity.results.validation import Equivalence, ModelComparison, ModelValidation
+
+
+class Results(Part):
+    """Everything that a report prints. A study's `models` describe its first split."""
+
+    format: Literal[1] = 1
+    kind: Literal["study", "audit", "validation", "robustness"]
+    verdict: Verdict
+    first_divergence: FirstDivergence | None = None
+    run_id: str = ""
+    created: datetime
+    title: str
+    organisation: str | None = None
+    findings: list[Finding] = []
+    criteria: list[Criterion] = []
+    study: Study | None = None
+    parity: Parity | None = None
+    equivalences: dict[str, Equivalence] = {}
+    models: dict[str, ModelValidation] = {}
+    comparisons: list[ModelComparison] = []
+    robustness: Robustness | None = None
+    provenance: Provenance
+    logo: str | None = None
+
+    def derived_verdict(self) -> Verdict:
+        """The verdict that the recorded evidence supports, whatever `verdict` says."""
+        if self.parity is None:
+            return "unchecked"
+        if not all(test.equivalent for test in self.equivalences.values()):
+            return "fail"
+        return self.parity.derived_verdict()

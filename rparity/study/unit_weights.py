@@ -1,0 +1,34 @@
+"""The improper model: weights of +1, 0 or -1, each divided by its column's spread."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rparity import r
+from rparity.errors import InputError
+
+Numbers = NDArray[np.float64]
+SCALES = ("sd", "range")
+
+
+def fit_weights(columns: Mapping[str, Numbers], signs: Mapping[str, int], scale: str) -> dict[str, float]:
+    """`sign / sd(column)` for each signed column, in the order of `signs`. Missing values are left out."""
+    return {name: sign / _spread(name, columns[name], scale) if sign else 0.0 for name, sign in signs.items()}
+
+
+def weighted_sum(columns: Mapping[str, Numbers], weights: Mapping[str, float]) -> Numbers:
+    """Add the terms one by one, as R does: a matrix product need not give equal rows equal scores."""
+    first, *rest = (weight * columns[name] for name, weight in weights.items() if weight)
+    return sum(rest, first)
+
+
+def _spread(name: str, column: Numbers, scale: str) -> float:
+    values = column[~np.isnan(column)]
+    if not np.isfinite(values).all():
+        raise InputError(f"Column {name!r} holds an infinite value, so it has no {scale} to divide by.")
+    if values.size < 2 or values.min() == values.max():
+        raise InputError(
+            f"Column {name!r} is constant, so it has no {scale} to divide by. Give it the sign 0."
+        )
+    return float(r.sd(values) if scale == "sd" else values.max() - values.min())

@@ -1,0 +1,28 @@
+"""What a report records of the run that made it."""
+
+import platform
+import shlex
+import sys
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from rparity.results.base import Provenance
+
+NUMERICAL_PACKAGES = ("rparity", "numpy", "pandas", "scipy", "statsmodels", "scikit-learn", "numba")
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def provenance(
+    hashes: dict[str, str], settings: dict[str, str] | None = None, r: dict[str, str] | None = None
+) -> Provenance:
+    """`hashes` maps each input to its SHA-256; `r` describes the R that made the reference."""
+    python = {
+        "Python": platform.python_version(),
+        "Platform": f"{platform.system()} {platform.machine()}",
+        **{package: version(package) for package in NUMERICAL_PACKAGES},
+    }
+    command = shlex.join(["rparity", *sys.argv[1:]])
+    return Provenance(command=command, hashes=hashes, settings=settings or {}, python=python, r=r or {})
