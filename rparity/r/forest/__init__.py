@@ -1,0 +1,1 @@
+"""R's randomForest for classification, draw for draw."""

@@ -1,0 +1,110 @@
+"""A table encoded once, so that forests can be grown on any of its rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from rparity.errors import InputError, NotPortedError
+from rparity.r.factors import factor
+from rparity.r.forest.predictors import Predictor, describe, encode
+
+
+@dataclass(frozen=True)
+class ForestData:
+    """Predictors and classes as plain arrays. Those with two axes have one line for each predictor."""
+
+    predictors: tuple[Predictor, ...]
+    values: np.ndarray
+    level_counts: np.ndarray
+    ranks: np.ndarray  # of each value among its predictor's distinct values; for a factor, its level
+    distinct_counts: np.ndarray
+    distinct_values: np.ndarray
+    class_labels: pd.Index
+    classes: np.ndarray
+    stratum_labels: pd.Index
+    strata: np.ndarray
+
+
+def encode_data(x: pd.DataFrame, y: pd.Series, strata: Any = None, r_version: str = "4") -> ForestData:
+    """Encode the predictors `x`, the factor `y`, and `strata` if they are not the classes."""
+    _check_shapes(x, y, strata)
+    classes = _classes(y)
+    groups = classes if strata is None else _strata(strata)
+    predictors = tuple(describe(name, column) for name, column in x.items())
+    refuse_missing(x)
+    values = encode(predictors, x, r_version)
+    level_counts = np.array([predictor.level_count for predictor in predictors], np.int64)
+    ranks, distinct_counts, distinct_values = _rank(values, level_counts)
+    return ForestData(
+        predictors=predictors,
+        values=values,
+        level_counts=level_counts,
+        ranks=ranks,
+        distinct_counts=distinct_counts,
+        distinct_values=distinct_values,
+        class_labels=classes.categories,
+        classes=classes.codes.astype(np.uint32),
+        stratum_labels=groups.categories,
+        strata=groups.codes.astype(np.uint32),
+    )
+
+
+def refuse_missing(frame: pd.DataFrame) -> None:
+    """Raise if any cell is missing, as R's `na.fail` does."""
+    for name, column in frame.items():
+        missing = column.isna().to_numpy()
+        if missing.any():
+            raise InputError(
+                f"{name!r} is missing in {missing.sum():,} of {missing.size:,} rows, first in row "
+                f"{missing.argmax() + 1}, and a forest takes no missing values. Impute them, or omit those rows."
+            )
+
+
+def _check_shapes(x: pd.DataFrame, y: pd.Series, strata: Any) -> None:
+    if x.empty:
+        raise InputError(f"A forest needs rows and predictors, but has {len(x)} and {x.shape[1]}.")
+    if x.columns.has_duplicates:
+        raise InputError(f"Two predictors are named {x.columns[x.columns.duplicated()][0]!r}; rename one.")
+    for name, vector in (("The response", y), ("strata", y if strata is None else strata)):
+        if np.shape(vector) != (len(x),):
+            raise InputError(
+                f"{name} needs one value for each of {len(x):,} rows, but has {np.size(vector):,}."
+            )
+
+
+def _classes(y: pd.Series) -> pd.Categorical:
+    if types.is_numeric_dtype(y):
+        raise NotPortedError(
+            "With a numeric or logical response R grows a regression forest, which is not ported. "
+            "To classify, make the response a factor: r.factor(y), or factor(y) ~ . in a formula."
+        )
+    if not isinstance(y.dtype, pd.CategoricalDtype):
+        raise InputError("The response must be a factor: r.factor(y), or factor(y) ~ . in a formula.")
+    refuse_missing(y.to_frame("the response" if y.name is None else y.name))
+    if len(y.cat.categories) < 2:
+        raise InputError(
+            f"A forest needs two classes or more, but the response has only {list(y.cat.categories)}."
+        )
+    return y.array
+
+
+def _strata(strata: Any) -> pd.Categorical:
+    column = pd.Series(strata)
+    refuse_missing(column.to_frame("strata"))
+    return pd.Categorical(column if isinstance(column.dtype, pd.CategoricalDtype) else factor(column))
+
+
+def _rank(values: np.ndarray, level_counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    ranks, distinct = np.empty(values.shape, np.uint32), np.zeros_like(values)
+    counts = level_counts.copy()
+    for index, line in enumerate(values):
+        if level_counts[index] > 1:
+            ranks[index] = line
+        else:
+            found, ranks[index] = np.unique(line, return_inverse=True)
+            counts[index] = found.size
+            distinct[index, : found.size] = found
+    return ranks, counts, np.ascontiguousarray(distinct[:, : counts.max()])

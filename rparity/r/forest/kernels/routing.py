@@ -1,0 +1,66 @@
+"""Sending rows down a tree, all together, node by node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rparity.r.forest.kernels.compiling import entry_point, kernel, unsigned
+from rparity.r.forest.kernels.layout import LEAF
+from rparity.r.forest.kernels.partition import SPAN, other_half, part_by_levels, part_by_threshold
+
+
+class Router(NamedTuple):
+    """A table of rows, and room for routing any of them."""
+
+    values: np.ndarray  # by predictor and row; a factor's value is its level
+    level_counts: np.ndarray
+    rows: np.ndarray  # two halves; see `partition`
+    spans: np.ndarray  # each node's part of `rows`
+    leaves: np.ndarray  # where each row ended
+
+
+def new_router(values: np.ndarray, level_counts: np.ndarray, node_limit: int) -> Router:
+    """A router for trees of up to `node_limit` nodes."""
+    row_count = values.shape[1]
+    rows, spans = np.empty(2 * row_count, np.uint32), np.empty(node_limit, SPAN)
+    return Router(values, level_counts, rows, spans, np.empty(row_count, np.uint32))
+
+
+@kernel
+def route(nodes: np.ndarray, chosen: np.ndarray, router: Router) -> None:
+    """Set `router.leaves` for the `chosen` rows."""
+    for index in range(chosen.size):
+        router.rows[index] = chosen[index]
+    spans = router.spans
+    spans[0]["start"], spans[0]["stop"] = 0, chosen.size
+    for number in range(nodes.size):
+        node, span = nodes[number], spans[number]
+        rows, predictor = router.rows[span["start"] : span["stop"]], node["predictor"]
+        if predictor == LEAF:
+            for index in range(rows.size):
+                router.leaves[rows[index]] = number
+            continue
+        start = other_half(router.rows, np.int64(span["start"]))
+        parted, values = router.rows[start:], router.values[unsigned(predictor)]
+        if router.level_counts[unsigned(predictor)] > 1:
+            # The absolute value reads the overflowed mask of randomForest 4.6-12 as R does.
+            middle = start + part_by_levels(rows, parted, values, np.int64(abs(node["point"])))
+        else:
+            middle = start + part_by_threshold(rows, parted, values, node["point"])
+        left, right = spans[node["target"]], spans[node["target"] + 1]
+        left["start"], left["stop"], right["start"], right["stop"] = start, middle, middle, start + rows.size
+
+
+@kernel
+def add_votes(nodes: np.ndarray, chosen: np.ndarray, leaves: np.ndarray, votes: np.ndarray) -> None:
+    """Give each of the `chosen` rows the vote of its leaf."""
+    for index in range(chosen.size):
+        row = chosen[index]
+        votes[row, nodes[leaves[row]]["target"]] += 1
+
+
+@entry_point
+def apply_tree(nodes: np.ndarray, chosen: np.ndarray, router: Router, votes: np.ndarray) -> None:
+    """Route the `chosen` rows, and add the tree's votes."""
+    route(nodes, chosen, router)
+    add_votes(nodes, chosen, router.leaves, votes)

@@ -1,0 +1,102 @@
+"""Columns as randomForest sees them: an unordered factor is a set of levels, and all else is a number."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from rparity.errors import InputError
+from rparity.r.collation import sort_labels
+from rparity.r.forest.kernels.layout import MAX_LEVELS
+
+NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty"}
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A column that a forest was grown on."""
+
+    name: Hashable
+    levels: tuple[str, ...] | None  # of an unordered factor
+
+    @property
+    def level_count(self) -> int:
+        """1 for a number, and so for a factor with one level, which counts as one."""
+        return len(self.levels) if self.levels else 1
+
+
+def describe(name: Hashable, column: pd.Series) -> Predictor:
+    """The predictor that `column` makes."""
+    if not _is_unordered_factor(column):
+        return Predictor(name, None)
+    levels = _labels(column)
+    if len(levels) > MAX_LEVELS:
+        raise InputError(
+            f"The factor {name!r} has {len(levels):,} levels, and randomForest takes {MAX_LEVELS} at most. "
+            "Merge its rare levels, or leave it out."
+        )
+    return Predictor(name, levels)
+
+
+def encode(predictors: tuple[Predictor, ...], frame: pd.DataFrame, r_version: str) -> np.ndarray:
+    """The predictors' values, one line for each, with NaN where one is missing. A factor gives its level from 0."""
+    values = np.empty((len(predictors), len(frame)))
+    for line, predictor in zip(values, predictors, strict=True):
+        column = frame[predictor.name]
+        line[:] = _levels(predictor, column) if predictor.levels else _numbers(predictor, column, r_version)
+        if np.isinf(line).any():
+            raise InputError(
+                f"{predictor.name!r} is infinite in row {np.isinf(line).argmax() + 1}; a forest needs finite values."
+            )
+    return values
+
+
+def _is_unordered_factor(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered
+
+
+def _labels(column: pd.Series) -> tuple[str, ...]:
+    return tuple(str(level) for level in column.cat.categories)
+
+
+def _levels(predictor: Predictor, column: pd.Series) -> np.ndarray:
+    known = list(predictor.levels or ())
+    if not _is_unordered_factor(column):
+        raise InputError(
+            f"The forest was grown with {predictor.name!r} as an unordered factor, so it must be one in the new "
+            "data too. Convert it with r.factor."
+        )
+    unseen = [label for label in _labels(column) if label not in known]
+    if unseen:
+        raise InputError(
+            f"{predictor.name!r} has the level {unseen[0]!r}, which the forest was not grown with; it knows {known}."
+        )
+    # The code of a missing value is -1, which takes the NaN at the end.
+    return np.array([*map(known.index, _labels(column)), np.nan])[column.cat.codes.to_numpy()]
+
+
+def _numbers(predictor: Predictor, column: pd.Series, r_version: str) -> np.ndarray:
+    if _is_unordered_factor(column):
+        raise InputError(
+            f"{predictor.name!r} is an unordered factor in the new data, but was not when the forest was grown."
+        )
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return _from_one(column.cat.codes.to_numpy())
+    if types.is_datetime64_any_dtype(column):
+        return ((column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)).to_numpy()
+    kind = types.infer_dtype(column)
+    if kind in NUMBER_KINDS:
+        return column.to_numpy(np.float64, na_value=np.nan)
+    if kind != "string":
+        raise InputError(f"{predictor.name!r} holds {kind} values; a forest takes numbers, factors and text.")
+    if r_version == "3.3":
+        raise InputError(
+            f"{predictor.name!r} is text, which randomForest 4.6-12 refuses. Convert it with r.factor."
+        )
+    return _from_one(pd.Index(sort_labels(list(column.dropna().unique()))).get_indexer(column))
+
+
+def _from_one(codes: np.ndarray) -> np.ndarray:
+    return np.where(codes < 0, np.nan, codes + 1.0)
