@@ -30,9 +30,10 @@ class ForestData:
 
 def encode_data(x: pd.DataFrame, y: pd.Series, strata: Any = None, r_version: str = "4") -> ForestData:
     """Encode the predictors `x`, the factor `y`, and `strata` if they are not the classes."""
-    _check_shapes(x, y, strata)
+    if x.empty:
+        raise InputError(f"A forest needs rows and predictors, but has {len(x)} and {x.shape[1]}.")
     classes = _classes(y)
-    groups = classes if strata is None else _strata(strata)
+    groups = classes if strata is None else _strata(strata, len(x))
     predictors = tuple(describe(name, column) for name, column in x.items())
     refuse_missing(x)
     values = encode(predictors, x, r_version)
@@ -52,6 +53,16 @@ def encode_data(x: pd.DataFrame, y: pd.Series, strata: Any = None, r_version: st
     )
 
 
+def as_frame(table: Any, name: str) -> pd.DataFrame:
+    """A data frame, a dict of columns or a matrix, as a data frame."""
+    if not isinstance(table, dict) and np.ndim(table) != 2:
+        raise InputError(f"{name} must be a data frame or a matrix, not {type(table).__name__}.")
+    frame = pd.DataFrame(table)
+    if frame.columns.has_duplicates:
+        raise InputError(f"{name} has two columns named {frame.columns[frame.columns.duplicated()][0]!r}.")
+    return frame
+
+
 def refuse_missing(frame: pd.DataFrame) -> None:
     """Raise if any cell is missing, as R's `na.fail` does."""
     for name, column in frame.items():
@@ -60,18 +71,6 @@ def refuse_missing(frame: pd.DataFrame) -> None:
             raise InputError(
                 f"{name!r} is missing in {missing.sum():,} of {missing.size:,} rows, first in row "
                 f"{missing.argmax() + 1}, and a forest takes no missing values. Impute them, or omit those rows."
-            )
-
-
-def _check_shapes(x: pd.DataFrame, y: pd.Series, strata: Any) -> None:
-    if x.empty:
-        raise InputError(f"A forest needs rows and predictors, but has {len(x)} and {x.shape[1]}.")
-    if x.columns.has_duplicates:
-        raise InputError(f"Two predictors are named {x.columns[x.columns.duplicated()][0]!r}; rename one.")
-    for name, vector in (("The response", y), ("strata", y if strata is None else strata)):
-        if np.shape(vector) != (len(x),):
-            raise InputError(
-                f"{name} needs one value for each of {len(x):,} rows, but has {np.size(vector):,}."
             )
 
 
@@ -91,7 +90,9 @@ def _classes(y: pd.Series) -> pd.Categorical:
     return y.array
 
 
-def _strata(strata: Any) -> pd.Categorical:
+def _strata(strata: Any, row_count: int) -> pd.Categorical:
+    if np.shape(strata) != (row_count,):
+        raise InputError(f"strata needs one value for each of {row_count:,} rows, but has {np.size(strata):,}.")
     column = pd.Series(strata)
     refuse_missing(column.to_frame("strata"))
     return pd.Categorical(column if isinstance(column.dtype, pd.CategoricalDtype) else factor(column))
