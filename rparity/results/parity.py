@@ -1,0 +1,155 @@
+"""Parity's part of results.json: what was compared, how it went, and what was not. All texts are plain."""
+
+from typing import Literal
+
+from rparity.results.base import Part, Verdict
+
+Rating = Literal["exact", "within tolerance", "accepted", "different"]
+Side = Literal["r", "python"]
+
+
+class Source(Part):
+    """The statement that made a value. `line` is null where a value has no line of its own."""
+
+    file: str
+    line: int | None = None
+    code: str = ""
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file} line {self.line}"
+
+
+class Tolerance(Part):
+    """A number agrees when |Python - R| <= atol + rtol * |R|."""
+
+    atol: float
+    rtol: float
+    reason: str
+
+
+class Cell(Part):
+    """One place where the sides differ: a path that one could type in R, and what each side has there."""
+
+    path: str
+    r: str
+    python: str
+
+
+class Diagnosis(Part):
+    """A cause whose signature is in the numbers. `cause` is an id that docs/causes.md explains."""
+
+    cause: str
+    evidence: str
+    mend: str
+
+
+class ComparedValue(Part):
+    """One value of R's beside its counterpart.
+
+    `worst_difference` is the largest absolute difference between two finite numbers, or null where the value
+    holds none. `differences` is for plotting: (row, worst absolute difference) for each of at most 100
+    stretches of rows, without the stretches that are exact. `examples` are the first few differing cells.
+    """
+
+    name: str
+    python_name: str
+    kind: str
+    r_source: Source
+    python_source: Source
+    rating: Rating
+    cells: int
+    differing_cells: int
+    worst_difference: float | None
+    tolerance: Tolerance
+    column_tolerances: dict[str, Tolerance] = {}
+    accepted_reason: str | None = None
+    summary: str = ""
+    examples: list[Cell] = []
+    diagnosis: Diagnosis | None = None
+    differences: list[tuple[int, float]] = []
+
+
+class NotCovered(Part):
+    """A value, or a part or column of one, that the verdict says nothing about."""
+
+    name: str
+    side: Side
+    source: Source
+    reason: str
+
+
+class ColumnProfile(Part):
+    """One side's column. `summary` is R's six numbers, or the count of each of the commonest labels."""
+
+    name: str
+    kind: Literal["number", "text", "logical", "date", "time"]
+    missing: int
+    levels: int | None
+    summary: dict[str, float]
+
+
+class ReconciledColumn(Part):
+    """A side is null where it lacks the column. `agrees` is the result of comparing cell by cell."""
+
+    r: ColumnProfile | None
+    python: ColumnProfile | None
+    agrees: bool
+
+
+class Reconciliation(Part):
+    """A data frame of R's beside the port's."""
+
+    name: str
+    python_name: str
+    r_rows: int
+    python_rows: int
+    columns: list[ReconciledColumn]
+
+
+class PlantedError(Part):
+    """An error put into a copy of this run's Python values, to show that the comparison can fail."""
+
+    name: str
+    error: str
+    path: str
+    caught: bool
+
+
+class FirstDivergence(Part):
+    """The first value, in R's order, that differs. `name` and `line` are R's. A null `cause`: none fits."""
+
+    name: str
+    line: int | None
+    cause: str | None
+    python_name: str
+    r_source: Source
+    python_source: Source
+    summary: str
+    cell: Cell
+    evidence: str | None = None
+    mend: str | None = None
+
+
+class Parity(Part):
+    """`values` are in the order in which R made them."""
+
+    values: list[ComparedValue]
+    not_covered: list[NotCovered] = []
+    reconciliations: list[Reconciliation] = []
+    planted_errors: list[PlantedError] = []
+
+    @property
+    def cells(self) -> int:
+        return sum(value.cells for value in self.values)
+
+    def rated(self, rating: Rating) -> list[ComparedValue]:
+        return [value for value in self.values if value.rating == rating]
+
+    def derived_verdict(self) -> Verdict:
+        """Parity holds if something was compared, nothing differs unexcused, and the check can fail."""
+        differs = any(
+            value.rating == "different" or (value.differing_cells > 0 and value.accepted_reason is None)
+            for value in self.values
+        )
+        blind = not all(error.caught for error in self.planted_errors)
+        return "fail" if self.cells == 0 or differs or blind else "pass"
