@@ -7,7 +7,7 @@ from rparity.results.base import Criterion, Finding, Part, Provenance, Verdict
 from rparity.results.parity import FirstDivergence, Parity
 from rparity.results.robustness import Robustness
 from rparity.results.study import Study
-from rparity.results.validation import Equivalence, ModelComparison, ModelValidation
+from rparity.results.validation import Equivalence, ModelComparison, ModelValidation, ScoredData
 
 
 class Results(Part):
@@ -26,6 +26,7 @@ class Results(Part):
     study: Study | None = None
     parity: Parity | None = None
     equivalences: dict[str, Equivalence] = {}
+    scored_data: ScoredData | None = None
     models: dict[str, ModelValidation] = {}
     comparisons: list[ModelComparison] = []
     robustness: Robustness | None = None
