@@ -1,0 +1,77 @@
+"""Equally likely positions, from 0, as `sample` draws them."""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from rparity.r.random.engines import Words, fill_uniform
+
+Positions = NDArray[np.int64]
+
+# ?sample.int: past this population, a sample of at most half of it is drawn again on a repeat.
+HASHED_POPULATION = 10**7
+LARGEST_INTEGER = 2**31 - 1
+CHUNK_BITS = 16
+COARSE_STEPS = 2.0**25
+
+
+def draw_positions(words: Words, population: int, size: int, replace: bool, rounding: bool) -> Positions:
+    """The positions that `sample.int(population, size, replace)` gives, less one."""
+    if replace or size < 2:
+        return _with_replacement(words, population, size, rounding)
+    if population > HASHED_POPULATION and size <= population / 2:
+        return _skipping_repeats(words, population, size, rounding)
+    return _without_replacement(words, population, size, rounding)
+
+
+@njit(cache=True, nogil=True)
+def next_uniform(words: Words, cell: NDArray[np.float64]) -> float:
+    """One `runif(1)`; `cell` is an array of one value to work in."""
+    fill_uniform(words, cell)
+    return cell[0]
+
+
+@njit(cache=True, nogil=True)
+def next_position(words: Words, cell: NDArray[np.float64], population: int, rounding: bool) -> int:
+    """One position below `population`: by scaling one uniform, or by drawing bits until they fit."""
+    if rounding:
+        uniform = next_uniform(words, cell)
+        if population > LARGEST_INTEGER:
+            uniform = (math.floor(COARSE_STEPS * uniform) + next_uniform(words, cell)) / COARSE_STEPS
+        return int(population * uniform)
+    bits = math.ceil(math.log2(population))
+    while True:
+        position = 0
+        for _ in range(bits // CHUNK_BITS + 1):
+            position = (position << CHUNK_BITS) + int(next_uniform(words, cell) * (1 << CHUNK_BITS))
+        position &= (1 << bits) - 1
+        if position < population:
+            return position
+
+
+@njit(cache=True, nogil=True)
+def _with_replacement(words: Words, population: int, size: int, rounding: bool) -> Positions:
+    cell, drawn = np.empty(1), np.empty(size, np.int64)
+    for index in range(size):
+        drawn[index] = next_position(words, cell, population, rounding)
+    return drawn
+
+
+@njit(cache=True, nogil=True)
+def _without_replacement(words: Words, population: int, size: int, rounding: bool) -> Positions:
+    cell, drawn, pool = np.empty(1), np.empty(size, np.int64), np.arange(population)
+    for index in range(size):
+        left = population - index
+        position = next_position(words, cell, left, rounding)
+        drawn[index] = pool[position]
+        pool[position] = pool[left - 1]
+    return drawn
+
+
+def _skipping_repeats(words: Words, population: int, size: int, rounding: bool) -> Positions:
+    seen: dict[int, None] = {}
+    while len(seen) < size:
+        seen.update(dict.fromkeys(_with_replacement(words, population, size - len(seen), rounding).tolist()))
+    return np.fromiter(seen, np.int64, size)
