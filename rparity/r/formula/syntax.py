@@ -1,0 +1,76 @@
+"""The syntax tree of a formula. Two nodes are equal when R would deem them so, wherever they stand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Node:
+    position: int = field(compare=False, kw_only=True, default=0)
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class Number(Node):
+    value: float
+    digits: str = field(compare=False)  # as typed, so that R reads the very same number back
+
+
+@dataclass(frozen=True)
+class Text(Node):
+    value: str
+
+
+@dataclass(frozen=True)
+class Keyword(Node):
+    word: str  # TRUE, FALSE, NA or Inf
+
+
+@dataclass(frozen=True)
+class Group(Node):
+    """An expression in parentheses, which R keeps in its names."""
+
+    inner: Node
+
+
+@dataclass(frozen=True)
+class Unary(Node):
+    operator: str
+    operand: Node
+
+
+@dataclass(frozen=True)
+class Chain(Node):
+    """Operators of one precedence, applied from the left. Flat, so that a long sum is not a deep tree."""
+
+    first: Node
+    rest: tuple[tuple[str, Node], ...]
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    function: str
+    arguments: tuple[tuple[str | None, Node], ...]  # each with its keyword, if it has one
+
+
+DOT = Name(".")
+
+
+def names_in(node: Node) -> Iterator[Name]:
+    """Every name under `node`, from left to right."""
+    match node:
+        case Name():
+            yield node
+        case Group(inner) | Unary(_, inner):
+            yield from names_in(inner)
+        case Chain(first, rest):
+            yield from names_in(first)
+            for _, operand in rest:
+                yield from names_in(operand)
+        case Call(_, arguments):
+            for _, argument in arguments:
+                yield from names_in(argument)
