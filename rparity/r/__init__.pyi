@@ -1,9 +1,10 @@
-from .factors import cut as cut
+from .counts import table as table
 from .factors import factor as factor
-from .factors import table as table
 from .forest.model import get_tree as get_tree
 from .forest.model import random_forest as random_forest
 from .formula.design import model_matrix as model_matrix
+from .intervals import cut as cut
+from .quantiles import quantile as quantile
 from .random.generator import Generator as Generator
 from .random.session import get_random_seed as get_random_seed
 from .random.session import rbinom as rbinom
@@ -26,7 +27,7 @@ from .statistics import boxplot_stats as boxplot_stats
 from .statistics import mad as mad
 from .statistics import mean as mean
 from .statistics import median as median
-from .statistics import quantile as quantile
 from .statistics import sd as sd
+from .statistics import sum as sum
 from .statistics import var as var
 from .summaries import summary as summary

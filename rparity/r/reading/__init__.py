@@ -1,0 +1,1 @@
+"""`read.csv`, step by step: fields, names, numbers, column types."""

@@ -1,0 +1,132 @@
+"""R's descriptive statistics, to the last bit. NaN stands for NA, and spreads unless `na_rm` is set.
+
+R adds in order, in long double; numpy adds in pairs, in double.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rparity.errors import InputError
+from rparity.r.arguments import Doubles, doubles
+
+# Makes the median absolute deviation estimate a normal's sd.
+MAD_CONSTANT = 1.4826
+# McGill, Tukey and Larsen (1978): the notch is the median +- this many IQR / sqrt(n).
+NOTCH_WIDTH = 1.58
+
+
+def long_sum(values: NDArray[Any]) -> np.longdouble:
+    """The sum as R accumulates it, before it is rounded to a double."""
+    return np.add.accumulate(values, dtype=np.longdouble)[-1] if values.size else np.longdouble(0)
+
+
+@np.errstate(all="ignore")
+def sum(x: ArrayLike, na_rm: bool = False) -> float:
+    """`sum(x, na.rm)`."""
+    return float(long_sum(_values(x, na_rm)))
+
+
+@np.errstate(all="ignore")
+def mean(x: ArrayLike, trim: float = 0.0, na_rm: bool = False) -> float:
+    """`mean(x, trim, na.rm)`."""
+    values = _values(x, na_rm)
+    if trim >= 0.5:
+        return median(values)
+    if trim > 0 and not np.isnan(values).any():
+        cut = math.floor(values.size * trim)
+        values = np.sort(values)[cut : values.size - cut]
+    # Integers add exactly, so R makes no correcting pass over them.
+    exact = getattr(getattr(x, "dtype", None), "kind", "f") in "biu"
+    return float(long_sum(values) / values.size) if exact else _corrected_mean(values)
+
+
+def _corrected_mean(values: Doubles) -> float:
+    rough = long_sum(values) / values.size
+    return float(rough + long_sum(values - rough) / values.size if np.isfinite(rough) else rough)
+
+
+@np.errstate(all="ignore")
+def var(x: ArrayLike, na_rm: bool = False) -> float:
+    """`var(x, na.rm = )` of a vector: the divisor is n - 1."""
+    values = _values(x, na_rm)
+    if values.size < 2:
+        return math.nan
+    deviations = values - np.longdouble(_corrected_mean(values))
+    return float(long_sum(deviations * deviations) / (values.size - 1))
+
+
+def sd(x: ArrayLike, na_rm: bool = False) -> float:
+    """`sd(x, na.rm)`: the divisor is n - 1."""
+    return math.sqrt(var(x, na_rm))
+
+
+def median(x: ArrayLike, na_rm: bool = False) -> float:
+    """`median(x, na.rm)`."""
+    return sorted_median(np.sort(_values(x, na_rm)))
+
+
+def sorted_median(values: Doubles) -> float:
+    """The median of values in rising order, any NaN last."""
+    if not values.size or math.isnan(values[-1]):
+        return math.nan
+    lower, upper = values[(values.size - 1) // 2], values[values.size // 2]
+    if lower == upper:
+        return float(lower)
+    with np.errstate(all="ignore"):
+        return _corrected_mean(np.array([lower, upper]))
+
+
+@np.errstate(all="ignore")
+def mad(
+    x: ArrayLike, center: float | None = None, constant: float = MAD_CONSTANT, na_rm: bool = False
+) -> float:
+    """`mad(x, center, constant, na.rm)`: the median distance from the median, times 1.4826."""
+    values = _values(x, na_rm)
+    return constant * median(np.abs(values - (median(values) if center is None else center)))
+
+
+@dataclass(frozen=True, eq=False)
+class BoxplotStats:
+    """What `boxplot.stats` returns."""
+
+    stats: Doubles  # lower whisker, lower hinge, median, upper hinge, upper whisker
+    n: int
+    conf: Doubles  # the ends of the notch
+    out: Doubles  # the values beyond the whiskers, in their first order
+
+
+@np.errstate(all="ignore")
+def boxplot_stats(x: ArrayLike, coef: float = 1.5) -> BoxplotStats:
+    """`boxplot.stats(x, coef)`: Tukey's hinges, which are not `quantile`'s quartiles. Missing values are left out."""
+    if not coef >= 0:
+        raise InputError(f"coef, the whiskers' reach in box lengths, must be 0 or more, not {coef!r}.")
+    values = _values(x, na_rm=True)
+    stats = _five_numbers(np.sort(values))
+    box = stats[3] - stats[1]
+    beyond = (values < stats[1] - coef * box) | (values > stats[3] + coef * box)
+    if math.isnan(box):
+        beyond = np.isinf(values)
+    if coef == 0:
+        beyond[:] = False
+    if beyond.any():
+        stats[[0, 4]] = values[~beyond].min(initial=np.inf), values[~beyond].max(initial=-np.inf)
+    conf = stats[2] + np.array([-NOTCH_WIDTH, NOTCH_WIDTH]) * box / np.sqrt(values.size)
+    return BoxplotStats(stats, values.size, conf, values[beyond])
+
+
+def _five_numbers(ordered: Doubles) -> Doubles:
+    count = ordered.size
+    if not count:
+        return np.full(5, np.nan)
+    hinge = (count + 3) // 2 / 2
+    depths = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
+    return 0.5 * (ordered[np.floor(depths).astype(int)] + ordered[np.ceil(depths).astype(int)])
+
+
+def _values(x: ArrayLike, na_rm: bool) -> Doubles:
+    values = doubles(x)
+    return values[~np.isnan(values)] if na_rm else values
