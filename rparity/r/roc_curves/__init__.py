@@ -1,0 +1,1 @@
+"""pROC: the curve, its area, its coordinates, and tests between two curves."""

@@ -1,0 +1,82 @@
+"""Which rows pROC takes as controls and as cases, and their scores."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rparity.errors import InputError, RWarning
+from rparity.r.arguments import Doubles, doubles
+from rparity.r.factors import as_factor, as_vector, factor
+from rparity.r.formatting import as_character
+from rparity.r.reading.numbers import is_number, parse_numbers
+
+LEFT_OUT, CONTROL, CASE = -1, 0, 1
+
+
+class Observations(NamedTuple):
+    """Every row as it was given: its group and its score, which may be missing."""
+
+    groups: NDArray[np.integer]
+    scores: Doubles
+    levels: tuple[str, str]
+
+    def scores_of(self, group: int) -> Doubles:
+        """The scores of the controls or of the cases, in their order."""
+        return self.scores[(self.groups == group) & ~np.isnan(self.scores)]
+
+
+def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observations:
+    """Apply pROC's rules: the first two levels are controls and cases, and other rows are left out."""
+    outcomes, scores = as_vector(response, "response"), _scores(as_vector(predictor, "predictor"))
+    if len(outcomes) != scores.size:
+        raise InputError(f"The response has {len(outcomes):,} values but the predictor has {scores.size:,}.")
+    if not na_rm and (pd.isna(outcomes).any() or np.isnan(scores).any()):
+        raise InputError(
+            "The response or the predictor has missing values; na_rm=True leaves those rows out."
+        )
+    groups, names = _groups(outcomes, levels)
+    if len(names) < 2 or (levels is not None and len(names) > 2):
+        raise InputError(f"A ROC curve needs two levels of the response, control and case, not {names}.")
+    if len(names) > 2:
+        message = f"'response' has more than two levels; {names[0]!r} and {names[1]!r} are used. Set levels."
+        warnings.warn(message, RWarning, stacklevel=3)
+        groups = np.where(groups > CASE, LEFT_OUT, groups)
+    return Observations(groups, scores, (names[0], names[1]))
+
+
+def _groups(outcomes: Any, levels: Any) -> tuple[NDArray[np.integer], list[str]]:
+    # A study draws thousands of curves, nearly always of a factor or of 0 and 1: these need no sorting of labels.
+    if levels is None and isinstance(outcomes, pd.Categorical):
+        return outcomes.codes.copy(), [as_character(level) for level in outcomes.categories.tolist()]
+    if levels is None and isinstance(outcomes, np.ndarray) and outcomes.dtype.kind in "biuf":
+        ones = outcomes == 1
+        if 0 < np.count_nonzero(ones) == np.count_nonzero(outcomes) < ones.size:
+            return ones.view(np.int8), ["FALSE", "TRUE"] if outcomes.dtype == bool else ["0", "1"]
+    coded = as_factor(outcomes) if levels is None else factor(outcomes, levels)
+    return coded.codes, list(coded.categories)
+
+
+def _scores(predictor: Any) -> Doubles:
+    if isinstance(predictor, pd.Categorical) and predictor.ordered:
+        return _ordered_scores(as_factor(predictor))
+    kind = pd.api.types.infer_dtype(predictor)
+    if kind in ("boolean", "categorical", "string"):
+        raise InputError(
+            f"The predictor must be numeric or an ordered factor, not {kind}. Give the model's scores: "
+            "predicted classes make a curve of one point."
+        )
+    return doubles(predictor, "predictor").copy()
+
+
+def _ordered_scores(predictor: pd.Categorical) -> Doubles:
+    """Levels that read as numbers are those numbers, whatever their order; others count from 1."""
+    if all(map(is_number, predictor.remove_unused_categories().categories)):
+        values = parse_numbers(predictor.categories)
+    else:
+        message = "Ordered predictor converted to numeric vector: thresholds are positions among its levels"
+        warnings.warn(message, RWarning, stacklevel=5)
+        values = np.arange(1.0, len(predictor.categories) + 1)
+    return np.append(values, np.nan)[predictor.codes]
