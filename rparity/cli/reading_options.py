@@ -1,0 +1,35 @@
+"""The options that every command which reads a table shares."""
+
+from typing import Annotated
+
+import typer
+
+PANEL = "Reading the file"
+
+Separator = Annotated[
+    str | None,
+    typer.Option(
+        "--separator",
+        metavar="MARK",
+        help="Such as ';' or tab. By default found from the file.",
+        rich_help_panel=PANEL,
+    ),
+]
+Decimal = Annotated[
+    str | None,
+    typer.Option(
+        "--decimal", metavar="MARK", help="'.' or ','. By default found from the file.", rich_help_panel=PANEL
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", metavar="NAME", help="Such as cp1252. By default UTF-8.", rich_help_panel=PANEL
+    ),
+]
+Missing = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--missing", metavar="TEXT", help="Marks a missing value, as NA does. Repeats.", rich_help_panel=PANEL
+    ),
+]

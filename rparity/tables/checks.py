@@ -1,0 +1,117 @@
+"""What a command requires of a column. Each refusal names the first line at fault and the remedy."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rparity.errors import InputError
+from rparity.tables.columns import Kind
+from rparity.tables.options import setting
+from rparity.tables.source import TextSource
+from rparity.tables.spelling import NUMBER, USUAL_MARKERS, is_number
+from rparity.tables.table import Table
+
+Rows = NDArray[np.bool_]
+
+# A column with more distinct numbers than this is a measurement, not a set of codes such as 0, 1, 2, 3+.
+MAX_CODES = 20
+# A column with a smaller share of words than this is numbers with a slip in it.
+SLIP_SHARE = 0.01
+NUMBER_WITH_UNIT = re.compile(
+    r"[(\-$€£¥₽]{0,2}\s?[0-9][0-9.,\s]*+(?:[%)\-$€£¥₽]|(?<=\s)[^\W\d]{1,6}\.?)?|[A-Z]{3}\s[0-9.,]+"
+)
+
+
+def require_numbers(table: Table, name: str) -> NDArray[np.float64]:
+    if table.kinds[name] is Kind.TEXT:
+        raise InputError(_not_a_number(table, name))
+    return table.frame[name].to_numpy()
+
+
+def refuse_spoilt_numbers(table: Table, name: str) -> None:
+    """R would make a factor of such a column, with a level for every number, and fit it without a word."""
+    if is_spoilt_numbers(table, name):
+        raise InputError(
+            f"{_not_a_number(table, name)} If the column holds categories, list it in data.factors."
+        )
+
+
+def is_spoilt_numbers(table: Table, name: str) -> bool:
+    """Whether a column was read as text though it is numbers with markers, units or a slip among them."""
+    if table.kinds[name] is not Kind.TEXT:
+        return False
+    counts = table.frame[name].value_counts().drop("", errors="ignore")
+    numbers = np.array([is_number(text) for text in counts.index], dtype=bool)
+    words = counts[
+        ~numbers & np.array([not USUAL_MARKERS.fullmatch(text) for text in counts.index], dtype=bool)
+    ]
+    if words.sum() < SLIP_SHARE * counts.sum():
+        return bool(numbers.any())
+    if numbers.sum() > MAX_CODES and len(words) <= numbers.sum() / MAX_CODES:
+        return True
+    return len(counts) > MAX_CODES and all(map(NUMBER_WITH_UNIT.fullmatch, words.index))
+
+
+def require_finite(table: Table, name: str, rows: Rows | None = None) -> None:
+    for row in _first(np.isinf(require_numbers(table, name)), rows):
+        text = table.cells(name)[row]
+        raise InputError(f"{table.place(row)}: {text!r} in column {name!r} is infinite. {_if_missing(text)}")
+
+
+def require_complete(table: Table, name: str, remedy: str, rows: Rows | None = None) -> None:
+    column = table.frame[name]
+    absent = (column.isna() | (column == "")).to_numpy()
+    for row in _first(absent, rows):
+        count = np.count_nonzero(absent if rows is None else absent & rows)
+        more = f", nor in {count - 1:,} more" if count > 1 else ""
+        raise InputError(f"{table.place(row)}: column {name!r} has no value in this row{more}. {remedy}")
+
+
+def require_two_values(table: Table, name: str, rows: Rows | None = None) -> None:
+    """Missing values are not counted. Of three or more, the two commonest are taken to be right."""
+    column: pd.Series = table.frame[name]
+    counts = (column if rows is None else column[rows]).value_counts()
+    typed = [table.cells(name)[np.argmax(column == value)] for value in counts.index[:2]]
+    if len(counts) < 2:
+        held = f"only {typed[0]!r}" if typed else "no value"
+        raise InputError(
+            f"{table.place(0)}: column {name!r} holds {held} from here on. A target needs two values."
+        )
+    for row in _first((column.notna() & ~column.isin(counts.index[:2])).to_numpy(), rows):
+        text = table.cells(name)[row]
+        remedy = (
+            f"Mend the cell, or leave its row out: {setting('missing', text)} (in every column), "
+            "with omit_missing = true in a study."
+            if len(counts) <= MAX_CODES
+            else f"It has {len(counts):,} values: is it the right column?"
+        )
+        raise InputError(
+            f"{table.place(row)}: the target {name!r} has a third value, {text!r}, "
+            f"beside {typed[0]!r} and {typed[1]!r}. {remedy}"
+        )
+
+
+def _not_a_number(table: Table, name: str) -> str:
+    column = table.frame[name]
+    text = next(
+        text for text in column.dropna().unique() if text and not NUMBER[table.decimal].fullmatch(text)
+    )
+    if is_number(text) and isinstance(table.source, TextSource):
+        remedy = f"The decimal mark was taken to be {table.decimal!r}. To set it: {setting('decimal', ',')}."
+    elif any(map(str.isdigit, text)):
+        remedy = "Keep only the number in each cell."
+    else:
+        remedy = _if_missing(text)
+    place = table.place(int(np.argmax(column == text)))
+    return f"{place}: {text[:40]!r} in column {name!r} is not a number. {remedy}"
+
+
+def _if_missing(text: str) -> str:
+    return f"If it marks a missing value, give {setting('missing', text[:40])}."
+
+
+def _first(at_fault: Rows, rows: Rows | None) -> list[int]:
+    """The first row at fault among those in use, if there is one."""
+    return np.flatnonzero(at_fault if rows is None else at_fault & np.asarray(rows))[:1].tolist()

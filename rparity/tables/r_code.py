@@ -1,0 +1,133 @@
+"""Plain R (3.3 or later, in any locale) that reads the user's own file to the same table."""
+
+import codecs
+import re
+import textwrap
+from collections.abc import Iterable
+
+from rparity.tables.columns import Kind, number_markers
+from rparity.tables.source import BLANKS, SheetSource, TextSource
+from rparity.tables.spelling import GROUP_MARKS, MINUS, TRUE_WORDS
+from rparity.tables.table import Table
+from rparity.tables.workbook import NUMBER_FORMAT
+
+LINE_WIDTH = 100
+ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python's names for encodings, where iconv's is not the same in capitals.
+ICONV_NAMES = {
+    "mac-roman": "MACINTOSH",
+    "euc_jp": "EUC-JP",
+    "euc_kr": "EUC-KR",
+    "mac-cyrillic": "MAC-CYRILLIC",
+}
+
+
+def r_string(text: str) -> str:
+    """An R literal in ASCII, which means the same in every locale."""
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def r_packages(table: Table) -> list[str]:
+    """The packages that `read_table_code` needs."""
+    return ["readxl"] if isinstance(table.source, SheetSource) else []
+
+
+def read_table_code(table: Table) -> str:
+    """Statements that leave the table in `data`, read from the file's bare name in the working directory."""
+    source = table.source
+    cells = _sheet_cells(table, source) if isinstance(source, SheetSource) else _text_cells(table, source)
+    steps = "\n".join([*cells, *_tidying(table), *_typing(table), "cells"])
+    return f"data <- local({{\n{textwrap.indent(steps, '  ')}\n}})\n"
+
+
+def _text_cells(table: Table, source: TextSource) -> list[str]:
+    quote = r_string('"' if source.quoted else "")
+    skip, width = table.header.last_line, len(table.header.names)
+    return [
+        f"file <- {r_string(table.path.name)}",
+        'bytes <- readBin(file, "raw", file.size(file))',
+        f'text <- iconv(list(bytes), {r_string(_iconv_name(source.encoding))}, "UTF-8")',
+        f"# The header ends on line {skip}. Every cell is read as text, and typed below.",
+        f'cells <- scan(text = gsub("\\r\\n?", "\\n", text), skip = {skip}, '
+        f"sep = {r_string(source.separator)}, quote = {quote},",
+        f'  what = rep(list(""), {width}), na.strings = character(), fill = TRUE, flush = TRUE, quiet = TRUE)',
+    ]
+
+
+def _sheet_cells(table: Table, source: SheetSource) -> list[str]:
+    corners = f"c({table.header.line + 1}, 1), c(NA, {len(table.header.names)})"
+    return [
+        f"# The header is row {table.header.line}. Cells are taken as text, as Excel exports them.",
+        f"sheet <- readxl::read_{source.kind}({r_string(table.path.name)}, sheet = {r_string(source.sheet)},",
+        f"  range = readxl::cell_limits({corners}),",
+        '  col_names = FALSE, col_types = "list", trim_ws = FALSE, .name_repair = "minimal")',
+        "as_text <- function(cell) {",
+        '  if (is.na(cell)) return("")',
+        f"  if (is.numeric(cell)) return(sprintf({r_string(NUMBER_FORMAT)}, cell))",
+        '  if (!inherits(cell, "POSIXct")) return(gsub("\\r\\n?", "\\n", cell))',
+        '  gsub("^1899-12-31 | 00:00:00$", "", format(cell, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
+        "}",
+        'cells <- lapply(unname(as.list(sheet)), vapply, as_text, "")',
+    ]
+
+
+def _tidying(table: Table) -> list[str]:
+    positions = [position + 1 for position in table.positions.values()]
+    blanks = r_string(f"^[{BLANKS}]+|[{BLANKS}]+$")
+    in_a_row = positions == list(range(positions[0], positions[-1] + 1))
+    kept = f"{positions[0]}:{positions[-1]}" if in_a_row else _vector(map(str, positions))
+    return [
+        f'cells <- lapply(cells, gsub, pattern = {blanks}, replacement = "", perl = TRUE)',
+        "cells <- data.frame(setNames(cells, seq_along(cells)), stringsAsFactors = FALSE)",
+        'cells <- cells[rowSums(cells != "") > 0, , drop = FALSE]  # empty rows',
+        *(["cells <- head(cells, -1)  # the row of totals"] if table.body.total_line else []),
+        f"cells <- cells[{kept}]" + ("  # without the row numbers" if table.has_row_numbers else ""),
+        f"names(cells) <- {_strings(table.positions)}",
+        "rownames(cells) <- NULL",
+        f"cells[] <- lapply(cells, function(x) replace(x, x %in% {_strings(table.missing)}, NA))",
+    ]
+
+
+def _typing(table: Table) -> list[str]:
+    def convert(kinds: set[Kind], expression: str) -> list[str]:
+        names = [name for name, kind in table.kinds.items() if kind in kinds]
+        step = [
+            f"columns <- {_strings(names)}",
+            f"cells[columns] <- lapply(cells[columns], function(x) {expression})",
+        ]
+        return step if names else []
+
+    numbers = {Kind.NUMBER, Kind.DRESSED_NUMBER}
+    ungrouped = f'gsub({r_string(f"[{GROUP_MARKS[table.decimal]}]")}, "", sub({r_string(MINUS)}, "-", x))'
+    number = "as.numeric(x)" if table.decimal == "." else 'as.numeric(sub(",", ".", x, fixed = TRUE))'
+    absent = _vector(["NaN", *number_markers(table.missing)])
+    return [
+        *convert({Kind.DRESSED_NUMBER}, ungrouped),
+        *convert(numbers, f"{{\n  x <- {number}\n  replace(x, x %in% {absent}, NA)\n}}"),
+        *convert({Kind.TRUTH}, f'as.numeric(ifelse(x == "", NA, x %in% {_strings(TRUE_WORDS)}))'),
+    ]
+
+
+def _iconv_name(encoding: str) -> str:
+    name = codecs.lookup(encoding).name
+    spelt = re.sub(r"^iso8859", "iso-8859", re.sub(r"-(le|be)$", r"\1", name)).upper()
+    return ICONV_NAMES.get(name, spelt)
+
+
+def _strings(texts: Iterable[str]) -> str:
+    return _vector(map(r_string, texts))
+
+
+def _vector(items: Iterable[str]) -> str:
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > LINE_WIDTH:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    return "c(" + "\n  ".join(line.rstrip() for line in lines).removesuffix(",") + ")"
+
+
+def _escaped(character: str) -> str:
+    if " " <= character <= "~" or character in ESCAPES:
+        return ESCAPES.get(character, character)
+    return f"\\u{{{ord(character):04x}}}" if character <= "\uffff" else f"\\U{{{ord(character):x}}}"

@@ -1,0 +1,31 @@
+"""Where the cells came from: all that R must be told to find the same ones."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# Trimmed from both ends of every cell, here and in R.
+BLANKS = " \t\n\u00a0"
+
+
+class Record(NamedTuple):
+    """One row of the file. It spans several lines where a quoted cell holds a line break."""
+
+    line: int
+    last_line: int
+    cells: list[str]
+
+    def trimmed(self) -> list[str]:
+        return [cell.strip(BLANKS) for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class TextSource:
+    encoding: str
+    separator: str
+    quoted: bool = True
+
+
+@dataclass(frozen=True)
+class SheetSource:
+    kind: str
+    sheet: str
