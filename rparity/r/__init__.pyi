@@ -1,6 +1,7 @@
 from .counts import table as table
 from .factors import factor as factor
 from .forest.model import get_tree as get_tree
+from .forest.model import importance as importance
 from .forest.model import random_forest as random_forest
 from .formula.design import model_matrix as model_matrix
 from .intervals import cut as cut
