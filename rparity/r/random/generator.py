@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.r.arguments import Doubles, doubles, one_of, whole_number
 from rparity.r.random import seeding, streams
+from rparity.r.random.binomial import draw_binomials
 from rparity.r.random.engines import LECUYER_WORDS, Words, fill_uniform
 from rparity.r.random.index_draws import LARGEST_INTEGER, Positions, draw_positions
 from rparity.r.random.weighted_draws import draw_weighted
@@ -103,6 +104,19 @@ class Generator:
             map(NormalDist().inv_cdf, chances), np.float64, chances.size
         )
         return values
+
+    def rbinom(self, n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:
+        """`rbinom(n, size, prob)`: integers, or doubles where some are missing. The parameters are recycled."""
+        count = _draw_count(n)
+        sizes, chances = _recycled(size, count, "size"), _recycled(prob, count, "prob")
+        valid = (
+            np.isfinite(sizes) & (sizes >= 0) & (sizes == np.rint(sizes)) & (chances >= 0) & (chances <= 1)
+        )
+        if (sizes[valid] >= LARGEST_INTEGER).any():
+            raise NotPortedError(f"rbinom with a size of {LARGEST_INTEGER:,} or more is not ported.")
+        values = _or_missing(sizes, valid)
+        values[valid] = draw_binomials(self.words, sizes[valid], chances[valid])
+        return values.astype(np.int64) if valid.all() else values
 
     def sample(
         self, x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None

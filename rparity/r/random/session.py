@@ -49,6 +49,11 @@ def rnorm(n: Any, mean: ArrayLike = 0.0, sd: ArrayLike = 1.0) -> Doubles:
     return _generator.rnorm(n, mean, sd)
 
 
+def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:
+    """`rbinom(n, size, prob)`; see `Generator.rbinom`."""
+    return _generator.rbinom(n, size, prob)
+
+
 def sample(x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None) -> Any:
     """`sample(x, size, replace, prob)`, so counting from 1; see `Generator.sample`."""
     return _generator.sample(x, size, replace, prob)

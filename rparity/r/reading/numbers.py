@@ -75,7 +75,7 @@ def _scaled(digits: list[str], exponents: NDArray[np.int64]) -> Doubles:
         for _ in range(lengths[row]):
             values[row] /= 10
         exponents[row] += lengths[row]
-    powers = _powers_of_ten(np.abs(exponents))
+    powers = powers_of_ten(np.abs(exponents))
     return np.where(values == 0, 0, np.where(exponents < 0, values / powers, values * powers)).astype(
         np.float64
     )
@@ -89,7 +89,7 @@ def _gathered(digits: list[str]) -> LongDoubles:
     return values
 
 
-def _powers_of_ten(exponents: NDArray[np.int64]) -> LongDoubles:
+def powers_of_ten(exponents: NDArray[np.int64]) -> LongDoubles:
     """By repeated squaring, which rounds otherwise than `pow` past 10^27."""
     powers, square = np.ones(exponents.size, np.longdouble), np.longdouble(10)
     for bit in range(int(exponents.max(initial=0)).bit_length()):

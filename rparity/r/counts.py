@@ -1,0 +1,47 @@
+"""R's `table`."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rparity.errors import InputError
+from rparity.r.arguments import one_of
+from rparity.r.factors import as_factor
+
+MOST_CELLS = 50_000_000
+
+
+def table(*vectors: Any, use_na: str = "no", collation: str = "ICU") -> Any:
+    """`table(..., useNA)`: counts for every level, or every combination of levels, in R's order.
+
+    One vector gives a Series; two a data frame, the first along the rows; more a Series with one index level each. A
+    data frame stands for its columns. `use_na` is "no", "ifany" or "always".
+    """
+    one_of(use_na, ("no", "ifany", "always"), "use_na")
+    if len(vectors) == 1 and isinstance(vectors[0], pd.DataFrame):
+        vectors = tuple(column for _, column in vectors[0].items())
+    if not vectors:
+        raise InputError("table needs at least one vector to count.")
+    codes, margins = zip(*(_margin(vector, use_na, collation) for vector in vectors), strict=True)
+    if len(lengths := {len(column) for column in codes}) > 1:
+        raise InputError(f"The vectors of a table must have one length, not {sorted(lengths)}.")
+    shape = [len(margin) for margin in margins]
+    if (cells := math.prod(shape)) > MOST_CELLS:
+        raise InputError(f"This table would have {cells:,} cells; the limit is {MOST_CELLS:,}.")
+    stacked = np.array(codes)
+    counts = np.bincount(np.ravel_multi_index(stacked[:, (stacked >= 0).all(axis=0)], shape), minlength=cells)
+    if len(margins) == 2:
+        return pd.DataFrame(counts.reshape(shape), *margins)
+    return pd.Series(counts, margins[0] if len(margins) == 1 else pd.MultiIndex.from_product(margins))
+
+
+def _margin(vector: Any, use_na: str, collation: str) -> tuple[NDArray[np.int64], pd.Index]:
+    values = as_factor(vector, collation)
+    codes, levels = values.codes.astype(np.int64), list(values.categories)
+    if use_na == "always" or (use_na == "ifany" and (codes < 0).any()):
+        codes[codes < 0] = len(levels)
+        levels.append(None)
+    return codes, pd.Index(levels, dtype="str", name=getattr(vector, "name", None))
