@@ -15,7 +15,7 @@ def resolve_column(name: str, columns: Iterable[str]) -> str:
     known = list(columns)
     if name in known:
         return name
-    spellings: list[Callable[[str], str]] = [_as_in_r, _folded, lambda text: _words(_as_in_r(text))]
+    spellings: list[Callable[[str], str]] = [_as_in_r, _folded, column_key]
     for spelling in spellings:
         matches = [column for column in known if spelling(column) == spelling(name)]
         if len(matches) == 1:
@@ -28,6 +28,11 @@ def resolve_column(name: str, columns: Iterable[str]) -> str:
         ", ..." if known[MAX_LISTED_COLUMNS:] else "."
     )
     raise InputError(f"There is no column {name!r}." + (suggestion(name, known) or f" The columns: {listed}"))
+
+
+def column_key(name: str) -> str:
+    """What every spelling of a column's name has in common. Studies' references store it, so it must not change."""
+    return _words(_as_in_r(name))
 
 
 def _as_in_r(name: str) -> str:
