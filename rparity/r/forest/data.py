@@ -8,7 +8,8 @@ import pandas as pd
 from pandas.api import types
 
 from rparity.errors import InputError, NotPortedError
-from rparity.r.factors import factor
+from rparity.r.factors import as_factor
+from rparity.r.forest.missing import refuse_missing
 from rparity.r.forest.predictors import Predictor, describe, encode
 
 
@@ -63,17 +64,6 @@ def as_frame(table: Any, name: str) -> pd.DataFrame:
     return frame
 
 
-def refuse_missing(frame: pd.DataFrame) -> None:
-    """Raise if any cell is missing, as R's `na.fail` does."""
-    for name, column in frame.items():
-        missing = column.isna().to_numpy()
-        if missing.any():
-            raise InputError(
-                f"{name!r} is missing in {missing.sum():,} of {missing.size:,} rows, first in row "
-                f"{missing.argmax() + 1}, and a forest takes no missing values. Impute them, or omit those rows."
-            )
-
-
 def _classes(y: pd.Series) -> pd.Categorical:
     if types.is_numeric_dtype(y):
         raise NotPortedError(
@@ -85,17 +75,20 @@ def _classes(y: pd.Series) -> pd.Categorical:
     refuse_missing(y.to_frame("the response" if y.name is None else y.name))
     if len(y.cat.categories) < 2:
         raise InputError(
-            f"A forest needs two classes or more, but the response has only {list(y.cat.categories)}."
+            f"The response has one class only, {y.cat.categories[0]!r}; a forest needs two or more."
         )
     return y.array
 
 
 def _strata(strata: Any, row_count: int) -> pd.Categorical:
     if np.shape(strata) != (row_count,):
-        raise InputError(f"strata needs one value for each of {row_count:,} rows, but has {np.size(strata):,}.")
-    column = pd.Series(strata)
-    refuse_missing(column.to_frame("strata"))
-    return pd.Categorical(column if isinstance(column.dtype, pd.CategoricalDtype) else factor(column))
+        raise InputError(
+            f"strata needs one value for each of the {row_count:,} rows that the forest is grown on, "
+            f"but has {np.size(strata):,}. Leave out those of any omitted rows."
+        )
+    groups = as_factor(strata)
+    refuse_missing(pd.DataFrame({"strata": groups}))
+    return groups
 
 
 def _rank(values: np.ndarray, level_counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

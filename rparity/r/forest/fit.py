@@ -9,7 +9,8 @@ import pandas as pd
 
 from rparity.errors import InputError
 from rparity.r.forest.growing import GrownForest
-from rparity.r.forest.options import ByLevel, ForestOptions, checked_cutoffs
+from rparity.r.forest.kernels.layout import Trees
+from rparity.r.forest.options import ByLevel, ForestOptions, checked_cutoffs, refuse_other_options
 from rparity.r.forest.prediction import count_votes, elect_classes
 from rparity.r.forest.predictors import Predictor, encode
 from rparity.r.random.generator import Generator
@@ -112,22 +113,30 @@ class ForestFit:
         *,
         norm_votes: bool = True,
         cutoff: ByLevel | None = None,
+        generator: Generator | None = None,
+        **others: Any,
     ) -> pd.Series | pd.DataFrame:
         """Classes ("response"), their shares of the votes ("prob"), or "vote": counts if not `norm_votes`.
 
         Without `newdata` the result is out of bag, and `cutoff` is ignored. Tied classes are settled by the draws
-        that would come next, but the generator does not move.
+        that would come next, but the generator (by default the fit's own) does not move.
         """
+        refuse_other_options("predict", others, not_ported=("predict_all", "proximity", "nodes"))
         if type not in PREDICTION_TYPES:
             raise InputError(f"type must be 'response', 'prob' or 'vote', not {type!r}.")
-        classes, votes = (self.predicted, self.votes) if newdata is None else self._vote_on(newdata, cutoff)
+        if newdata is None:
+            classes, votes = self.predicted, self.votes
+        else:
+            classes, votes = self._vote_on(
+                newdata, cutoff, generator or self.generator or current_generator()
+            )
         if PREDICTION_TYPES[type] == "response":
             return classes
         return _shares(votes) if norm_votes or type == "prob" else votes
 
-    def kept_trees(self) -> list[np.ndarray]:
-        """The trees, as arrays of `kernels.layout.NODE`."""
-        if not self.grown.trees:
+    def kept_trees(self) -> Trees:
+        """The trees, as the kernels store them."""
+        if self.grown.trees is None:
             raise InputError("This forest kept no trees. Grow it without keep_forest=False.")
         return self.grown.trees
 
@@ -137,12 +146,13 @@ class ForestFit:
             f"OOB estimate of error rate: {self.grown.error_rates[-1, 0]:.2%}\n{self.confusion}"
         )
 
-    def _vote_on(self, newdata: Any, cutoff: ByLevel | None) -> tuple[pd.Series, pd.DataFrame]:
+    def _vote_on(
+        self, newdata: Any, cutoff: ByLevel | None, generator: Generator
+    ) -> tuple[pd.Series, pd.DataFrame]:
         cutoffs = self.grown.cutoffs if cutoff is None else checked_cutoffs(cutoff, self.classes)
         frame, complete = self.select(newdata)
         values = encode(self.predictors, frame[complete], self.options.r_version)
         votes = count_votes(self.kept_trees(), self.predictors, values, len(self.classes))
-        generator = current_generator() if self.generator is None else self.generator
         codes = np.full(len(frame), -1)
         codes[complete] = elect_classes(votes, cutoffs, self.options, generator)
         table = pd.DataFrame(votes.astype(np.int64), np.flatnonzero(complete), self.classes)

@@ -1,25 +1,20 @@
 """Growing a forest on some rows of encoded data. A study calls `grow_forest` once for each split."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rparity.errors import InputError
 from rparity.r.forest.data import ForestData
 from rparity.r.forest.kernels.draws import reading
-from rparity.r.forest.kernels.layout import NODE
+from rparity.r.forest.kernels.layout import BATCH_ROWS, NODE, Trees
 from rparity.r.forest.kernels.sampling import SAMPLE_ATTEMPTS
 from rparity.r.forest.kernels.trees import ONE_CLASS_DRAWN, Batch, Workshop, grow_batch
 from rparity.r.forest.options import ForestOptions
 from rparity.r.forest.plan import Plan, make_plan
 from rparity.r.forest.workshop import new_workshop
+from rparity.r.random.generator import Generator
 
-if TYPE_CHECKING:
-    from rparity.r.random.generator import Generator
-
-# Python regains control, and can act on Ctrl-C, after each batch: as many trees as have this many rows in all.
-BATCH_ROWS = 500_000
 # Where a split is possible at all, this many times the expected wait for one has a chance of e^-50.
 PATIENCE = 50
 
@@ -36,7 +31,7 @@ class GrownForest:
     # With the option `importance`, by predictor: in each class, then over all classes.
     mean_decrease_accuracy: np.ndarray | None
     mean_decrease_accuracy_sd: np.ndarray | None
-    trees: list[np.ndarray]  # if kept
+    trees: Trees | None  # if kept
     in_bag: np.ndarray | None  # if kept: how often each row was drawn for each tree
     mtry: int
     cutoffs: np.ndarray
@@ -47,7 +42,7 @@ def grow_forest(
     development: np.ndarray,
     holdout: np.ndarray,
     options: ForestOptions,
-    generator: "Generator",
+    generator: Generator,
     *,
     keep_trees: bool = False,
     keep_in_bag: bool = False,
@@ -56,8 +51,7 @@ def grow_forest(
     plan = make_plan(data, development, options)
     shop = new_workshop(data, development, holdout, plan, options)
     _refuse_constant_predictors(shop.training.ranks)
-    trees: list[np.ndarray] = []
-    errors, in_bag = [], []
+    errors, in_bag, sizes, nodes = [], [], [], []
     ntree, grown, fruitless = int(options.ntree), 0, 0
     with reading(generator.words, options.r_version) as stream:
         while grown < ntree:
@@ -68,8 +62,8 @@ def grow_forest(
             grown += count
             errors.append(batch.errors[:count])
             in_bag.append(batch.in_bag[:count])
-            if keep_trees:
-                trees += [batch.nodes[index, :size].copy() for index, size in enumerate(batch.sizes[:count])]
+            sizes.append(batch.sizes[:count])
+            nodes.append(batch.nodes[: sizes[-1].sum() if keep_trees else 0].copy())
     mean, sd = _accuracy_importance(shop, ntree) if options.importance else (None, None)
     return GrownForest(
         holdout_probabilities=shop.election.votes[development.size :] / ntree,
@@ -79,7 +73,7 @@ def grow_forest(
         mean_decrease_gini=shop.gini_decrease / ntree,
         mean_decrease_accuracy=mean,
         mean_decrease_accuracy_sd=sd,
-        trees=trees,
+        trees=Trees(np.concatenate(nodes), np.cumsum(np.concatenate([[0], *sizes]))) if keep_trees else None,
         in_bag=np.concatenate(in_bag).T if keep_in_bag else None,
         mtry=plan.limits.mtry,
         cutoffs=plan.cutoffs,
@@ -92,7 +86,8 @@ def _new_batch(shop: Workshop, wanted: int, keep_trees: bool, keep_in_bag: bool)
     return Batch(
         sizes=np.empty(size, np.int64),
         errors=np.zeros((size, 2, shop.training.class_weights.size), np.int64),
-        nodes=np.empty((size if keep_trees else 1, shop.limits.node_limit), NODE),
+        nodes=np.empty((size if keep_trees else 1) * shop.limits.node_limit, NODE),
+        keep_nodes=bool(keep_trees),
         in_bag=np.empty((size, row_count if keep_in_bag else 0), np.int32),
     )
 

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.errors import InputError, NotPortedError, suggestion
-from rparity.r.forest.data import as_frame, encode_data, refuse_missing
+from rparity.errors import InputError, NotPortedError
+from rparity.r.arguments import whole_number
+from rparity.r.forest.data import as_frame, encode_data
+from rparity.r.forest.missing import apply_na_action, refuse_missing
 from rparity.r.forest.fit import ACCURACY, GINI, ForestFit
 from rparity.r.forest.formulas import ForestFormula, strata_column
 from rparity.r.forest.growing import grow_forest
 from rparity.r.forest.kernels.layout import LEAF
-from rparity.r.forest.options import ByLevel, ForestOptions
+from rparity.r.forest.options import ByLevel, ForestOptions, refuse_other_options
 from rparity.r.random.generator import Generator
 from rparity.r.random.session import current_generator
 
@@ -48,10 +50,11 @@ def random_forest(
     """R's classification forest, draw for draw: `random_forest("y ~ .", data)` or `random_forest(x, y)`.
 
     The response must be a factor. `classwt`, `cutoff` and `sampsize` are in level order, or map labels to numbers.
-    `strata` is a vector or, with a formula, a column's name. `na_action="omit"` drops a formula's incomplete rows.
+    `strata` is a vector or, with a formula, a column's name. With a formula, `na_action` may be "omit" or "roughfix".
     Draws come from `generator`, by default the session's. `r_version="3.3"` follows randomForest 4.6-12, not 4.7.
     """
-    _refuse_other_options(others)
+    known = [*(random_forest.__kwdefaults__ or ()), *WITHOUT_EFFECT]
+    refuse_other_options("random_forest", others, NOT_PORTED, known)
     options = ForestOptions(
         ntree=ntree,
         mtry=mtry,
@@ -67,11 +70,9 @@ def random_forest(
     if isinstance(x, str) or formula is not None:
         frame = as_frame(y if data is None else data, "data")
         parsed = ForestFormula.parse(x if formula is None else formula, frame)
-        rows = parsed.usable_rows(frame, na_action)
-        strata = strata_column(frame, strata)
-        x, y, select = parsed.predictors(frame)[rows], parsed.response(frame)[rows], parsed.select
-        if strata is not None and np.shape(strata) == rows.shape:
-            strata = pd.Series(strata)[rows]
+        variables, kept = apply_na_action(parsed.model_frame(frame), na_action)
+        x, y, select = parsed.predictors(variables), variables.iloc[:, 0], parsed.select
+        strata = strata_column(frame[kept], strata)
     else:
         x = as_frame(x, "x")
         y, select = _response(y, x), partial(_select_columns, x.columns)
@@ -90,10 +91,7 @@ def random_forest(
 
 def get_tree(forest: ForestFit, k: int = 1, *, label_var: bool = False) -> pd.DataFrame:
     """Tree `k` as R's `getTree` gives it. Trees, nodes, predictors and classes count from 1; 0 means none."""
-    trees = forest.kept_trees()
-    if k not in range(1, len(trees) + 1):
-        raise InputError(f"k must be a whole number from 1 to {len(trees)}, not {k!r}.")
-    nodes = trees[int(k) - 1]
+    nodes = forest.kept_trees().tree(whole_number(k, "k", 1, forest.ntree) - 1)
     is_leaf, targets = nodes["predictor"] == LEAF, nodes["target"].astype(np.int64) + 1
     tree = pd.DataFrame(
         {
@@ -125,20 +123,13 @@ def importance(forest: ForestFit, type: int | None = None, *, scale: bool = True
     return table if type is None else table[[ACCURACY if type == 1 else GINI]]
 
 
-def _refuse_other_options(others: dict[str, Any]) -> None:
-    for name, value in others.items():
-        if name in NOT_PORTED and value is not None and value is not False:
-            raise NotPortedError(f"randomForest's option {name} is not ported.")
-        if name not in NOT_PORTED + WITHOUT_EFFECT:
-            known = [*(random_forest.__kwdefaults__ or ()), *NOT_PORTED, *WITHOUT_EFFECT]
-            raise InputError(f"random_forest has no option {name!r}.{suggestion(name, known)}")
-
-
 def _response(y: Any, x: pd.DataFrame) -> pd.Series:
     if y is None:
         raise NotPortedError("Without a response R grows an unsupervised forest, which is not ported.")
     if np.shape(y) != (len(x),):
-        raise InputError(f"y needs one value for each of the {len(x):,} rows of x, but has the shape {np.shape(y)}.")
+        raise InputError(
+            f"y needs one value for each of the {len(x):,} rows of x, but has the shape {np.shape(y)}."
+        )
     return pd.Series(y).set_axis(x.index)
 
 
@@ -147,7 +138,9 @@ def _select_columns(names: pd.Index, newdata: Any) -> tuple[pd.DataFrame, np.nda
     frame = as_frame(newdata, "newdata")
     if isinstance(names, pd.RangeIndex) or isinstance(frame.columns, pd.RangeIndex):
         if frame.shape[1] != names.size:
-            raise InputError(f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns.")
+            raise InputError(
+                f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns."
+            )
         frame = frame.set_axis(names, axis=1)
     absent = names.difference(frame.columns)
     if absent.size:

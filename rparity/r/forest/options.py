@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.errors import InputError, suggestion
+from rparity.errors import InputError, NotPortedError, suggestion
+from rparity.r import statistics
 
 R_VERSIONS = ("4", "3.3")
 # Votes are counted in 32 bits, and the error rate is kept for every tree.
@@ -51,6 +52,17 @@ class ForestOptions:
         for name in ("classwt", "cutoff", "sampsize"):
             if getattr(self, name) is not None:
                 positive_numbers(name, getattr(self, name))
+
+
+def refuse_other_options(
+    function: str, given: Mapping[str, Any], not_ported: Sequence[str], known: Sequence[str] = ()
+) -> None:
+    """Raise for an option that is switched on but not ported, and for one that R does not have."""
+    for name, value in given.items():
+        if name in not_ported and value is not None and value is not False:
+            raise NotPortedError(f"The option {name} of {function} is not ported.")
+        if name not in (*not_ported, *known):
+            raise InputError(f"{function} has no option {name!r}.{suggestion(name, [*not_ported, *known])}")
 
 
 def _check_number(name: str, value: Any, *, least: float = -math.inf, whole: bool = False) -> None:
@@ -100,6 +112,6 @@ def checked_cutoffs(cutoff: ByLevel | None, classes: Sequence[Any]) -> np.ndarra
     if cutoff is None:
         return np.full(len(classes), 1 / len(classes))
     cutoffs = in_level_order("cutoff", cutoff, classes)
-    if math.fsum(cutoffs) > 1:
-        raise InputError(f"The values of cutoff must add up to 1 or less, not {math.fsum(cutoffs)!r}.")
+    if (total := statistics.sum(cutoffs)) > 1:
+        raise InputError(f"The values of cutoff must add up to 1 or less, not {total!r}.")
     return cutoffs

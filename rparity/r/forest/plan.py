@@ -3,7 +3,6 @@
 import math
 import warnings
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -55,10 +54,8 @@ def _class_weights(data: ForestData, rows: np.ndarray, options: ForestOptions) -
         shares = counts / rows.size
     else:
         priors = in_level_order("classwt", options.classwt, data.class_labels)
-        *_, total = accumulate(
-            priors
-        )  # left to right: `sum` may compensate for rounding, and R does not here
-        shares = priors / total
+        # Summed left to right: `sum` may compensate for rounding, and R does not here.
+        shares = priors / np.cumsum(priors)[-1]
     # Not always 1 even without classwt: the rounding of this very expression decides which splits tie.
     return shares * rows.size / counts
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from rparity.r.forest.kernels.draws import reading
 from rparity.r.forest.kernels.elections import elect_all, new_election
-from rparity.r.forest.kernels.routing import apply_tree, new_router
+from rparity.r.forest.kernels.layout import BATCH_ROWS, Trees
+from rparity.r.forest.kernels.routing import apply_trees, new_router
 from rparity.r.forest.options import ForestOptions
 from rparity.r.forest.predictors import Predictor
 from rparity.r.random.generator import Generator
@@ -17,15 +18,16 @@ _unsaved_states: WeakKeyDictionary[Generator, tuple[np.ndarray, np.ndarray]] = W
 
 
 def count_votes(
-    trees: list[np.ndarray], predictors: tuple[Predictor, ...], values: np.ndarray, class_count: int
+    trees: Trees, predictors: tuple[Predictor, ...], values: np.ndarray, class_count: int
 ) -> np.ndarray:
     """The votes for each class of each row of `values`, which has one line for each predictor."""
     level_counts = np.array([predictor.level_count for predictor in predictors], np.int64)
-    router = new_router(values, level_counts, max(tree.size for tree in trees))
+    router = new_router(values, level_counts, np.diff(trees.bounds).max())
     rows = np.arange(values.shape[1], dtype=np.uint32)
     votes = np.zeros((rows.size, class_count), np.int32)
-    for tree in trees:
-        apply_tree(tree, rows, router, votes)
+    batch = BATCH_ROWS // (rows.size + 1) + 1
+    for first in range(0, trees.bounds.size - 1, batch):
+        apply_trees(Trees(trees.nodes, trees.bounds[first : first + batch + 1]), rows, router, votes)
     return votes
 
 

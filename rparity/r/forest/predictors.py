@@ -85,7 +85,9 @@ def _numbers(predictor: Predictor, column: pd.Series, r_version: str) -> np.ndar
     if isinstance(column.dtype, pd.CategoricalDtype):
         return _from_one(column.cat.codes.to_numpy())
     if types.is_datetime64_any_dtype(column):
-        return ((column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)).to_numpy()
+        # R counts a Date in days, and a POSIXct, which has a time zone, in seconds.
+        unit = pd.Timedelta(days=1) if column.dt.tz is None else pd.Timedelta(seconds=1)
+        return ((column - pd.Timestamp(0, tz=column.dt.tz)) / unit).to_numpy()
     kind = types.infer_dtype(column)
     if kind in NUMBER_KINDS:
         return column.to_numpy(np.float64, na_value=np.nan)

@@ -7,6 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import register_pass
+from numba.core.lowering import Lower
+from numba.core.typed_passes import NativeLowering
 from numba.extending import register_jitable
 
 from rparity.r.random import engines
@@ -16,11 +20,36 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # An index cast to this type spares the test for a negative index in an inner loop.
 unsigned: Any = np.uint64
 
-# The kernels allocate nothing, so they need no reference counts, which would cost more than the work of a small node.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-
 _SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(engines.__file__)]
 _SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+
+
+class _CompactLowering(Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.function.attributes.add("optsize")
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CompactPass(NativeLowering):
+    _name = "rparity_compact_lowering"
+    lowering_class = _CompactLowering
+
+
+class _CompactCompiler(CompilerBase):
+    """Asks LLVM not to unroll loops. Most run a few times only, and unrolling them adds half to the compile time."""
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_CompactPass if step is NativeLowering else step, text) for step, text in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+# The kernels allocate nothing, so they need no reference counts, which would cost more than the work of a small node.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": _CompactCompiler}
 
 
 def kernel(function: Function) -> Function:

@@ -6,6 +6,8 @@ import numpy as np
 
 LEAF = -1
 MAX_LEVELS = 53
+# Python regains control, and can act on Ctrl-C, after each batch: as many trees as have this many rows in all.
+BATCH_ROWS = 500_000
 
 NODE = np.dtype(
     [
@@ -14,6 +16,17 @@ NODE = np.dtype(
         ("point", np.float64),  # a threshold, or the bit mask of the levels that go left
     ]
 )
+
+
+class Trees(NamedTuple):
+    """The nodes of a forest, tree after tree. Each tree numbers its own from 0."""
+
+    nodes: np.ndarray
+    bounds: np.ndarray  # where each tree starts, and where the last ends
+
+    def tree(self, index: int) -> np.ndarray:
+        """The nodes of one tree."""
+        return self.nodes[self.bounds[index] : self.bounds[index + 1]]
 
 
 class Training(NamedTuple):
@@ -44,9 +57,7 @@ class Bag(NamedTuple):
     """One tree's sample."""
 
     counts: np.ndarray  # how often each row was drawn
-    tallies: (
-        np.ndarray
-    )  # when counted: the count, in the low 32 bits for the first class and the high for the second
+    tallies: np.ndarray  # when counted: the count, in the low 32 bits for class 0 and the high for class 1
     weights: np.ndarray  # the count times the class's weight, added up draw by draw
     weighed: bool  # whether anything reads `weights`
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.r.forest.kernels.compiling import entry_point, kernel, unsigned
-from rparity.r.forest.kernels.layout import LEAF
+from rparity.r.forest.kernels.layout import LEAF, Trees
 from rparity.r.forest.kernels.partition import SPAN, other_half, part_by_levels, part_by_threshold
 
 
@@ -60,7 +60,9 @@ def add_votes(nodes: np.ndarray, chosen: np.ndarray, leaves: np.ndarray, votes: 
 
 
 @entry_point
-def apply_tree(nodes: np.ndarray, chosen: np.ndarray, router: Router, votes: np.ndarray) -> None:
-    """Route the `chosen` rows, and add the tree's votes."""
-    route(nodes, chosen, router)
-    add_votes(nodes, chosen, router.leaves, votes)
+def apply_trees(trees: Trees, chosen: np.ndarray, router: Router, votes: np.ndarray) -> None:
+    """Route the `chosen` rows down every tree, and add its votes."""
+    for index in range(trees.bounds.size - 1):
+        nodes = trees.nodes[trees.bounds[index] : trees.bounds[index + 1]]
+        route(nodes, chosen, router)
+        add_votes(nodes, chosen, router.leaves, votes)

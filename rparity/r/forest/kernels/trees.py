@@ -33,23 +33,24 @@ class Workshop(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """What each tree of one call leaves behind. When not kept, `nodes` has one line and `in_bag` no columns."""
+    """What each tree of one call leaves behind. When not kept, `in_bag` has no columns."""
 
     sizes: np.ndarray
     errors: np.ndarray  # see `elect_out_of_bag`
-    nodes: np.ndarray
+    nodes: np.ndarray  # tree after tree, or each in the place of the last
+    keep_nodes: bool
     in_bag: np.ndarray
 
 
 @entry_point
 def grow_batch(shop: Workshop, batch: Batch, stream: Stream) -> int:
     """Try once for each tree of the batch; a bare root is dropped. Return the trees grown, or ONE_CLASS_DRAWN."""
-    training, bag, grown = shop.training, shop.bag, 0
+    training, bag, grown, kept = shop.training, shop.bag, 0, 0
     for _ in range(batch.sizes.size):
         if not draw_sample(shop.sampler, training.classes, bag.counts, stream):
             return ONE_CLASS_DRAWN
         fill_bag(bag, training, shop.sampler.class_draws, shop.growth.totals[0])
-        nodes = batch.nodes[grown % len(batch.nodes)]
+        nodes = batch.nodes[kept:]
         size = grow_tree(training, shop.limits, bag, shop.growth, stream, nodes, shop.gini_decrease)
         if size == 1:
             continue
@@ -65,6 +66,7 @@ def grow_batch(shop: Workshop, batch: Batch, stream: Stream) -> int:
         in_bag = batch.in_bag[grown]
         for row in range(in_bag.size):
             in_bag[row] = bag.counts[row]
+        kept += size if batch.keep_nodes else 0
         grown += 1
     return grown
 

@@ -1,0 +1,99 @@
+"""A formula as randomForest reads it: a response, and each variable that occurs in a term."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from rparity.errors import InputError, NotPortedError, suggestion
+from rparity.r.forest.data import ForestData, as_frame, encode_data
+from rparity.r.forest.missing import refuse_missing
+from rparity.r.formula.formula import CONSTANTS, Formula
+from rparity.r.formula.frame import variable_columns
+from rparity.r.formula.syntax import Name, names_in
+from rparity.r.formula.terms import Terms, expand_terms
+
+
+@dataclass(frozen=True)
+class ForestFormula:
+    """An interaction only lends its variables to a forest; an offset and the intercept mean nothing to it."""
+
+    terms: Terms
+    positions: tuple[int, ...]  # of the predictors among `terms.variables`
+
+    @classmethod
+    def parse(cls, formula: str | Formula, frame: pd.DataFrame) -> "ForestFormula":
+        """Expand `formula` over the columns of `frame`."""
+        terms = expand_terms(formula, frame.columns)
+        if not terms.has_response:
+            raise NotPortedError("Without a response R grows an unsupervised forest, which is not ported.")
+        positions = tuple(dict.fromkeys(position for term in terms.terms for position in term))
+        if not positions:
+            raise InputError(f"The formula {terms.formula.text!r} leaves the forest no predictor.")
+        if 0 in positions:
+            raise InputError(f"The response {terms.variable_labels[0]} cannot be a predictor too.")
+        _refuse_calls_on_other_columns(terms, positions)
+        return cls(terms, positions)
+
+    def model_frame(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The response, then every variable. As in R, a missing value counts even in one taken out by `-`."""
+        return _evaluate(self.terms, frame)
+
+    def predictors(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The predictors, from a model frame or from new rows."""
+        variables = tuple(self.terms.variables[position] for position in self.positions)
+        return _evaluate(replace(self.terms, variables=variables), frame)
+
+    def select(self, newdata: Any) -> tuple[pd.DataFrame, np.ndarray]:
+        """The predictors of new rows, and which of the rows are complete."""
+        frame, right = as_frame(newdata, "newdata"), replace(self.terms, variables=self.terms.variables[1:])
+        read = {node.name for variable in right.variables for node in names_in(variable)}
+        absent = [name for name in self.terms.columns if name in read and name not in frame.columns]
+        if absent:
+            raise InputError(f"newdata lacks the columns {absent}, which the forest's formula reads.")
+        return self.predictors(frame), _evaluate(right, frame).notna().all(axis=1).to_numpy()
+
+
+def forest_data(
+    formula: str | Formula, frame: pd.DataFrame, strata: Any = None, r_version: str = "4"
+) -> ForestData:
+    """Encode a table once, for `grow_forest` on any of its rows. `strata` is a vector or a column's name."""
+    parsed = ForestFormula.parse(formula, frame)
+    variables = parsed.model_frame(frame)
+    refuse_missing(variables)
+    predictors = parsed.predictors(variables)
+    for name, column in predictors.items():
+        if types.infer_dtype(column) == "string":
+            raise InputError(
+                f"{name!r} is text, which R codes afresh for each set of rows. Make it a factor."
+            )
+    return encode_data(predictors, variables.iloc[:, 0], strata_column(frame, strata), r_version)
+
+
+def strata_column(frame: pd.DataFrame, strata: Any) -> Any:
+    """The column that `strata` names, or `strata` itself."""
+    if not isinstance(strata, str):
+        return strata
+    if strata not in frame.columns:
+        hint = suggestion(strata, map(str, frame.columns))
+        raise InputError(f"strata names {strata!r}, but the data has no such column.{hint}")
+    return frame[strata]
+
+
+def _evaluate(terms: Terms, frame: pd.DataFrame) -> pd.DataFrame:
+    columns = variable_columns(terms, frame)
+    return pd.DataFrame({column.name: column.array for column in columns}, frame.index)
+
+
+def _refuse_calls_on_other_columns(terms: Terms, positions: tuple[int, ...]) -> None:
+    """randomForest evaluates its terms a second time, in a frame that has only the formula's variables."""
+    plain = {variable.name for variable in terms.variables if isinstance(variable, Name)}
+    for position in positions:
+        for node in names_in(terms.variables[position]):
+            if node.name not in plain and node.name not in CONSTANTS:
+                raise InputError(
+                    f"randomForest cannot find {node.name!r} for the term {terms.variable_labels[position]}, "
+                    "as the formula does not also have it plain. Add the result to the data as a column."
+                )
