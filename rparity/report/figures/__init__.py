@@ -1,0 +1,1 @@
+"""The figures. Each draws what results.json holds, and reads in greyscale."""

@@ -1,0 +1,19 @@
+"""The figures by the names that templates call them."""
+
+from rparity.report.figures.boxplot import boxplot
+from rparity.report.figures.curves import calibration_plots, roc_curves
+from rparity.report.figures.differences import differences
+from rparity.report.figures.robustness import equal_weights, learning_curves, spoiled_rows
+
+FIGURES = {
+    draw.__name__: draw
+    for draw in (
+        boxplot,
+        roc_curves,
+        calibration_plots,
+        differences,
+        learning_curves,
+        spoiled_rows,
+        equal_weights,
+    )
+}
