@@ -167,7 +167,7 @@ class Equivalence(Part):
 
 
 class ScoredData(Part):
-    """The table that `rparity validate` read. `rows` have an outcome, a sample and every score."""
+    """The table that `rparity validate` read. `rows` have an outcome and a sample."""
 
     file: str
     reading: dict[str, str]

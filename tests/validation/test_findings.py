@@ -1,0 +1,91 @@
+"""Each planted fault raises its finding, and a sound model raises none."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from rparity.validation.assess import assess_model
+from rparity.validation.criteria import validation_criteria
+from rparity.validation.findings import RULES, all_findings, model_findings
+from rparity.validation.sample import Sample
+
+
+def draw(name, score=expit, rows=5000, mean=-1.0, spread=1.2, signal=1.0):
+    generator = np.random.default_rng(len(name))
+    log_odds = generator.normal(mean, spread, rows)
+    return Sample(name, generator.random(rows) < expit(signal * log_odds), score(log_odds))
+
+
+def ids(*samples, probability=True, **options):
+    model = assess_model(samples, probability=probability, **options)
+    return {finding.id for finding in model_findings("model", model)}
+
+
+FAULTS = {
+    "ranks-backwards": lambda: ids(draw("test", np.negative), probability=False),
+    "no-discrimination": lambda: ids(draw("test", signal=0), probability=False),
+    "hard-labels": lambda: ids(draw("test", lambda x: 1.0 * (x > 0)), probability=False),
+    "near-perfect": lambda: ids(draw("test", signal=50), probability=False),
+    "small-sample": lambda: ids(draw("test", rows=150), probability=False),
+    "miscalibrated": lambda: ids(draw("test", lambda x: expit(x + 0.5))),
+    "large-population-shift": lambda: ids(draw("train"), draw("test", mean=0), probability=False),
+    "population-shift": lambda: ids(draw("train"), draw("test", mean=-0.5), probability=False),
+    "auc-fall": lambda: ids(draw("train"), draw("test", signal=0.5), probability=False),
+}
+FAULTS_AMONG_OTHERS = {
+    "rate-understated": lambda: ids(draw("test", lambda x: expit(x - 0.5))),
+    "calibration-slope": lambda: ids(draw("test", lambda x: expit(2 * x))),
+    "certain-and-wrong": lambda: ids(draw("test", lambda x: expit(x).round(1))),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_raises_its_finding_alone(fault):
+    assert FAULTS[fault]() == {fault}
+
+
+@pytest.mark.parametrize("fault", FAULTS_AMONG_OTHERS)
+def test_a_fault_of_calibration_raises_its_finding(fault):
+    assert fault in FAULTS_AMONG_OTHERS[fault]()
+
+
+def test_every_rule_has_a_planted_fault():
+    assert {rule.id for rule in RULES} == FAULTS.keys() | FAULTS_AMONG_OTHERS.keys()
+
+
+def test_a_sound_model_raises_nothing():
+    assert ids(draw("train"), draw("test")) == set()
+
+
+def test_a_score_stated_to_point_downwards_raises_nothing():
+    assert ids(draw("test", lambda x: expit(-x)), higher_is_event=False) == set()
+
+
+def test_a_significant_but_small_gap_is_no_finding():
+    model = assess_model([draw("test", lambda x: expit(x + 0.05), rows=200_000)], probability=True)
+    assert model.samples[0].calibration.hosmer_lemeshow.p_value < 0.001
+    assert model_findings("model", model) == []
+
+
+def test_a_large_psi_by_chance_is_no_finding():
+    model = assess_model([draw("train", rows=100), draw("test", rows=100)], probability=False)
+    assert model.stability[0].psi > 0.1
+    assert [finding.id for finding in model_findings("model", model)] == ["small-sample"]
+
+
+def test_models_share_one_finding_and_the_worst_comes_first():
+    model = assess_model([draw("test", np.negative, rows=150)], probability=False)
+    backwards, small = all_findings({"a": model, "b": model, "c": model})
+    assert (backwards.severity, small.severity) == ("high", "low")
+    assert backwards.title.endswith("(3 models)")
+    assert backwards.detail.startswith(f"a, b, c: AUC {model.auc:.3f}")
+
+
+def test_only_the_criteria_that_apply_are_listed():
+    def names(*samples, probability):
+        return {
+            entry.name for entry in validation_criteria({"a": assess_model(samples, probability=probability)})
+        }
+
+    assert names(draw("test"), probability=False) == {"Discrimination", "Sample size"}
+    assert {"Calibration", "Population stability"} <= names(draw("train"), draw("test"), probability=True)
