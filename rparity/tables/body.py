@@ -34,24 +34,36 @@ class Body:
 def read_body(name: str, header: Header, records: Iterator[Record]) -> Body:
     width = len(header.names)
     blocks, line_blocks, rows, trimmed = [], [], 0, False
-    while block := list(islice(records, BLOCK_CELLS // width)):
-        rows += len(block)
-        check_size(f"{name}, line {block[-1].line}", rows, width)
-        cells = [row.cells if len(row.cells) == width else _fitted(name, header, row) for row in block]
+    for cells, starts in _blocks(name, header, records):
+        rows += len(starts)
+        check_size(f"{name}, line {starts[-1]}", rows, width)
         # Equal texts share one object from here on, which is most of the memory of a large table.
-        codes, texts = pd.factorize(np.array(cells, dtype=object).ravel())
+        codes, texts = pd.factorize(np.array(cells, dtype=object))
         bare = np.array([text.strip(BLANKS) for text in texts], dtype=object)
         trimmed |= bool((bare != texts).any())
         codes = codes.reshape(-1, width)
         filled = (bare != "")[codes].any(axis=1)
         blocks.append(bare[codes[filled]])
-        line_blocks.append(np.array([row.line for row in block])[filled])
+        line_blocks.append(np.array(starts)[filled])
         _refuse_misfits(name, header, blocks[-1], line_blocks[-1])
     grid, lines = np.concatenate(blocks), np.concatenate(line_blocks)
     empty_rows = int(rows - len(lines))
     if _ends_in_totals(grid):
         return Body(grid[:-1], lines[:-1], empty_rows, trimmed, int(lines[-1]))
     return Body(grid, lines, empty_rows, trimmed, None)
+
+
+def _blocks(name: str, header: Header, records: Iterator[Record]) -> Iterator[tuple[list[str], list[int]]]:
+    """Some rows at a time: their cells end to end, and their lines."""
+    width = len(header.names)
+    while True:
+        cells, lines = [], []
+        for row in islice(records, BLOCK_CELLS // width):
+            cells += row.cells if len(row.cells) == width else _fitted(name, header, row)
+            lines.append(row.line)
+        if not lines:
+            return
+        yield cells, lines
 
 
 def _fitted(name: str, header: Header, row: Record) -> list[str]:

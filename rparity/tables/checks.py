@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from rparity.errors import InputError
 from rparity.tables.columns import Kind
 from rparity.tables.options import setting
-from rparity.tables.source import TextSource
 from rparity.tables.spelling import NUMBER, USUAL_MARKERS, is_number
 from rparity.tables.table import Table
 
@@ -81,12 +80,12 @@ def require_two_values(table: Table, name: str, rows: Rows | None = None) -> Non
         )
     for row in _first((column.notna() & ~column.isin(counts.index[:2])).to_numpy(), rows):
         text = table.cells(name)[row]
-        remedy = (
-            f"Mend the cell, or leave its row out: {setting('missing', text)} (in every column), "
-            "with omit_missing = true in a study."
-            if len(counts) <= MAX_CODES
-            else f"It has {len(counts):,} values: is it the right column?"
-        )
+        remedy = "Mend or delete the rows that have it."
+        if len(counts) > MAX_CODES:
+            remedy = f"It has {len(counts):,} values: is it the right column?"
+        elif not is_number(text):
+            # `missing` holds for every column, so a number such as 0 must not be put there.
+            remedy += f" If it marks a missing value, give {setting('missing', text)}, and omit such rows."
         raise InputError(
             f"{table.place(row)}: the target {name!r} has a third value, {text!r}, "
             f"beside {typed[0]!r} and {typed[1]!r}. {remedy}"
@@ -98,9 +97,9 @@ def _not_a_number(table: Table, name: str) -> str:
     text = next(
         text for text in column.dropna().unique() if text and not NUMBER[table.decimal].fullmatch(text)
     )
-    if is_number(text) and isinstance(table.source, TextSource):
+    if is_number(text):
         remedy = f"The decimal mark was taken to be {table.decimal!r}. To set it: {setting('decimal', ',')}."
-    elif any(map(str.isdigit, text)):
+    elif any(map(str.isdigit, text)) and not USUAL_MARKERS.fullmatch(text):
         remedy = "Keep only the number in each cell."
     else:
         remedy = _if_missing(text)

@@ -12,6 +12,9 @@ from rparity.r.reading.numbers import parse_numbers
 from rparity.tables.body import Texts
 from rparity.tables.spelling import FALSE_WORDS, GROUP_MARKS, MINUS, NUMBER, PLAIN_NUMBER, TRUE_WORDS
 
+# The parser takes several times the memory of its texts.
+BLOCK_NUMBERS = 20_000
+
 
 class Kind(Enum):
     NUMBER = "number"
@@ -40,7 +43,8 @@ def to_numbers(values: Texts, kind: Kind, decimal: str) -> NDArray[Any]:
         texts = [group_mark.sub("", text).replace(MINUS, "-") for text in texts]
     if decimal == ",":
         texts = [text.replace(",", ".") for text in texts]
-    return parse_numbers(texts)
+    blocks = range(0, len(texts) + 1, BLOCK_NUMBERS)
+    return np.concatenate([parse_numbers(texts[start : start + BLOCK_NUMBERS]) for start in blocks])
 
 
 def number_markers(missing: Sequence[str]) -> list[str]:

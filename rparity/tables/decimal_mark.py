@@ -7,28 +7,21 @@ from rparity.tables.body import Texts
 from rparity.tables.options import setting
 from rparity.tables.spelling import NUMBER, USUAL_MARKERS
 
-OTHER_MARK = {".": ",", ",": "."}
-
 
 def find_decimal(values: Mapping[str, Texts], separator: str, place: Callable[[str, str], str]) -> str:
     """`values` has each column's distinct texts, and `place(column, text)` names the first line with one."""
     proofs: dict[str, tuple[str, str]] = {}
     doubts: dict[str, tuple[str, str]] = {}
     for column, texts in values.items():
-        marked = [text for text in texts if "." in text or "," in text]
-        fitting = [mark for mark in NUMBER if marked and _all_numbers(texts, mark)]
         marked = (
-            [text for text in marked if not USUAL_MARKERS.fullmatch(text)][:1]
-            if len(fitting) == 2
-            else marked
+            text for text in texts if ("." in text or "," in text) and not USUAL_MARKERS.fullmatch(text)
         )
+        example = next(marked, "")
+        fitting = [mark for mark in NUMBER if example and _all_numbers(texts, mark)]
         if len(fitting) == 1:
-            other = NUMBER[OTHER_MARK[fitting[0]]]
-            proofs.setdefault(
-                fitting[0], (column, next(text for text in marked if not other.fullmatch(text)))
-            )
-        elif fitting and marked:
-            doubts.setdefault("." if "." in marked[0] else ",", (column, marked[0]))
+            proofs.setdefault(fitting[0], (column, example))
+        elif fitting:
+            doubts.setdefault("." if "." in example else ",", (column, example))
     if len(proofs) == 1:
         return next(iter(proofs))
     # Decimal points are the rule, except between semicolons.

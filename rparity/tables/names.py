@@ -31,7 +31,7 @@ def resolve_column(name: str, columns: Iterable[str]) -> str:
 
 
 def column_key(name: str) -> str:
-    """What every spelling of a column's name has in common. Studies' references store it, so it must not change."""
+    """What every spelling of a column's name has in common. References store it, so it must not change."""
     return _words(_as_in_r(name))
 
 
@@ -44,4 +44,5 @@ def _folded(name: str) -> str:
 
 
 def _words(name: str) -> str:
-    return re.sub(r"[._]+", ".", _folded(name))
+    """Without punctuation, except between digits: x1.2 is not x12."""
+    return re.sub(r"(?<![0-9])[._]+|[._]+(?![0-9])", "", _folded(name))

@@ -50,11 +50,15 @@ def _text_cells(table: Table, source: TextSource) -> list[str]:
         f"# The header ends on line {skip}. Every cell is read as text, and typed below.",
         f'cells <- scan(text = gsub("\\r\\n?", "\\n", text), skip = {skip}, '
         f"sep = {r_string(source.separator)}, quote = {quote},",
-        f'  what = rep(list(""), {width}), na.strings = character(), fill = TRUE, flush = TRUE, quiet = TRUE)',
+        f'  what = rep(list(""), {width}), na.strings = character(), fill = TRUE, flush = TRUE,',
+        "  quiet = TRUE)",
     ]
 
 
 def _sheet_cells(table: Table, source: SheetSource) -> list[str]:
+    number = f"sprintf({r_string(NUMBER_FORMAT)}, cell)"
+    if table.decimal == ",":
+        number = f'chartr(".", ",", {number})'
     corners = f"c({table.header.line + 1}, 1), c(NA, {len(table.header.names)})"
     return [
         f"# The header is row {table.header.line}. Cells are taken as text, as Excel exports them.",
@@ -63,7 +67,7 @@ def _sheet_cells(table: Table, source: SheetSource) -> list[str]:
         '  col_names = FALSE, col_types = "list", trim_ws = FALSE, .name_repair = "minimal")',
         "as_text <- function(cell) {",
         '  if (is.na(cell)) return("")',
-        f"  if (is.numeric(cell)) return(sprintf({r_string(NUMBER_FORMAT)}, cell))",
+        f"  if (is.numeric(cell)) return({number})",
         '  if (!inherits(cell, "POSIXct")) return(gsub("\\r\\n?", "\\n", cell))',
         '  gsub("^1899-12-31 | 00:00:00$", "", format(cell, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
         "}",

@@ -37,8 +37,7 @@ def read_table(
     path, decimal, markers = Path(path), checked_decimal(decimal), missing_markers(missing)
     content = _content(path)
     if kind := workbook_kind(content):
-        # A workbook's numbers carry no decimal mark of their own.
-        (source, header, body), decimal = _sheet_cells(path.name, content, kind), "."
+        source, header, body = _sheet_cells(path.name, content, kind, decimal or ".")
     else:
         source, header, body = _text_cells(path.name, content, checked_separator(separator), encoding)
     positions, has_row_numbers = _positions(header, body)
@@ -48,9 +47,12 @@ def read_table(
     def place(column: str, text: str) -> str:
         return f"{path.name}, line {body.lines[np.argmax(columns[column] == text)]}"
 
-    if decimal is None and isinstance(source, TextSource):
-        decimal = find_decimal({name: values for name, (_, values) in coded.items()}, source.separator, place)
-    decimal = decimal or "."
+    if decimal is None:
+        separator = source.separator if isinstance(source, TextSource) else ","
+        decimal = find_decimal({name: values for name, (_, values) in coded.items()}, separator, place)
+        if kind and decimal == ",":
+            # Numbers kept as text have decimal commas, so the true numbers must be spelt with them too.
+            return read_table(path, decimal=decimal, missing=missing)
     kinds = {name: kind_of(values, decimal) for name, (_, values) in coded.items()}
     typed = {name: _typed(columns[name], *coded[name], kinds[name], decimal, markers) for name in columns}
     return Table(
@@ -78,8 +80,8 @@ def _content(path: Path) -> bytes:
     return content
 
 
-def _sheet_cells(name: str, content: bytes, kind: str) -> Cells:
-    source, records = open_sheet(name, content, kind)
+def _sheet_cells(name: str, content: bytes, kind: str, decimal: str) -> Cells:
+    source, records = open_sheet(name, content, kind, decimal)
     header, records = _split_at_header(name, records)
     return source, header, read_body(name, header, records)
 

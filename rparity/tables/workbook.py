@@ -27,7 +27,7 @@ def workbook_kind(content: bytes) -> str | None:
     return SIGNATURES.get(content[:4])
 
 
-def open_sheet(name: str, content: bytes, kind: str) -> tuple[SheetSource, Iterator[Record]]:
+def open_sheet(name: str, content: bytes, kind: str, decimal: str) -> tuple[SheetSource, Iterator[Record]]:
     try:
         if kind == "xlsx":
             _check_archive(name, content)
@@ -44,7 +44,7 @@ def open_sheet(name: str, content: bytes, kind: str) -> tuple[SheetSource, Itera
         raise InputError(f"{name} is empty.")
     sheet = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_SHARE * largest)
     check_size(name, sheet.total_height, sheet.total_width + 1)
-    return SheetSource(kind, sheet.name), _records(sheet)
+    return SheetSource(kind, sheet.name), _records(sheet, decimal)
 
 
 def _check_archive(name: str, content: bytes) -> None:
@@ -63,16 +63,16 @@ def _check_archive(name: str, content: bytes) -> None:
                     check_size(name, int(corner[2]), columns)
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
+def _records(sheet: CalamineSheet, decimal: str) -> Iterator[Record]:
     for line, values in enumerate(sheet.to_python(skip_empty_area=False), start=1):
-        yield Record(line, line, [_as_text(value) for value in values])
+        yield Record(line, line, [_as_text(value, decimal) for value in values])
 
 
-def _as_text(value: object) -> str:
+def _as_text(value: object, decimal: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return NUMBER_FORMAT % value
+        return (NUMBER_FORMAT % value).replace(".", decimal)
     if isinstance(value, datetime.time):
         value = datetime.datetime.combine(DAY_ZERO, value)
     if isinstance(value, datetime.timedelta):

@@ -103,6 +103,7 @@ FORMS = {
     "question marks": (text(_marked("?")), {"missing": ["?"]}),
     "a number for missing": (text(_marked("-999")).replace("\n-999", "\n-999.0"), {"missing": [-999]}),
     "a workbook": (workbook(TABLE), {}),
+    "a workbook with numbers as text": (workbook(DECIMAL_COMMAS), {}),
     "a workbook with a cover, a title and a margin": (
         workbook([["Read me"]], [*TITLE, *(["", *row] for row in [*TABLE[:3], [], *TABLE[3:]])]),
         {},

@@ -17,7 +17,7 @@ def column(tmp_path):
 
 def test_a_third_target_value_is_the_rare_one_wherever_it_stands(column):
     with pytest.raises(
-        InputError, match=r"line 2: the target 'x' has a third value, '0', beside '1' and '2'.*missing"
+        InputError, match=r"line 2: the target 'x' has a third value, '0', beside '1' and '2'. Mend"
     ):
         checks.require_two_values(column(0, 1, 2, 1, 2), "x")
 

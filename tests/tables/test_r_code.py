@@ -21,6 +21,7 @@ ODD_FILES = [
     "height\tn\n5'10\"\t1\n6'\t2\n",
     ",mpg\nMazda,21\nFiat,32\n",
     "x\n1\n\n2\n",
+    workbook([["number", "text"], [1.234, "2,5"]]),
     'Title "one\n\r\r\n"a\nb",c\r\r\n1,2\r\r\n3,4',
     workbook(
         [

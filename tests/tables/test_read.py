@@ -66,6 +66,7 @@ def test_the_reading_is_told(tmp_path):
         ("a,b\n1.234,1\n", {}, {"a": [1.234], "b": [1]}),
         ("a;b\n1.234;1\n", {"decimal": ","}, {"a": [1234], "b": [1]}),
         ("a;b\n1,234;1\n", {"decimal": "comma"}, {"a": [1.234], "b": [1]}),
+        (workbook([["a", "b"], [1.234, "2,5"]]), {}, {"a": [1.234], "b": [2.5]}),
         ("firm,n\nTotal,1\nShell,2\nTotal,3\n", {}, {"firm": ["Total", "Shell", "Total"], "n": [1, 2, 3]}),
         (
             workbook([["day", "ok"], [datetime.date(2024, 1, 5), True], [datetime.time(9, 30), False]]),
