@@ -1,9 +1,9 @@
 """Writes a syntax tree as R prints it. R's column and coefficient names are made of this text."""
 
-import math
 import re
 from collections.abc import Mapping
 
+from rparity.r.formatting import as_character
 from rparity.r.formula.parser import RESERVED_WORDS
 from rparity.r.formula.syntax import Call, Chain, Group, Keyword, Name, Node, Number, Text, Unary
 from rparity.r.formula.tokens import ESCAPES, word_end
@@ -20,7 +20,7 @@ def deparse(node: Node, *, exact: bool = False, renamed: Mapping[str, str] | Non
             case Name(name):
                 return quote_name((renamed or {}).get(name, name))
             case Number(value, digits):
-                return digits if exact else number_text(value)
+                return digits if exact else as_character(value)
             case Text(value):
                 return _quote(value, '"')
             case Keyword(word):
@@ -44,16 +44,6 @@ def quote_name(name: str) -> str:
     """`name` as R's parser needs it: in backticks, unless it is a syntactic name."""
     bare = name and word_end(name, 0) == len(name) and name not in RESERVED_WORDS
     return name if bare and not re.match(r"\.[0-9]", name) else _quote(name, "`")
-
-
-def number_text(value: float) -> str:
-    """A number as R prints it: up to 15 significant digits, and fixed unless scientific is shorter."""
-    if math.isinf(value):
-        return "Inf"
-    mantissa, exponent = f"{value:.14e}".split("e")
-    mantissa = mantissa.rstrip("0").rstrip(".")
-    decimals = max(0, len(mantissa.partition(".")[2]) - int(exponent))
-    return min(f"{value:.{decimals}f}", f"{mantissa}e{exponent}", key=len)
 
 
 def _spaced(operator: str) -> str:

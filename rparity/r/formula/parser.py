@@ -5,6 +5,7 @@ from rparity.r.formula.errors import formula_error
 from rparity.r.formula.signatures import SIGNATURES, bind
 from rparity.r.formula.syntax import Call, Chain, Group, Keyword, Name, Node, Number, Text, Unary
 from rparity.r.formula.tokens import Token, tokenize
+from rparity.r.reading.numbers import parse_numbers
 
 MAX_CHARACTERS = 100_000
 MAX_NESTING = 50
@@ -75,7 +76,7 @@ class _Parser:
             raise self._unexpected("a name, a number or '('")
         self._advance()
         if kind == "number":
-            return Number(float(value.removesuffix("L")), value, position=position)
+            return Number(float(parse_numbers([value.removesuffix("L")])[0]), value, position=position)
         if kind == "text":
             return Text(value, position=position)
         if kind != "symbol":

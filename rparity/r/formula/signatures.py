@@ -7,11 +7,12 @@ MANY = "..."
 
 _OF_ONE_VECTOR = (
     *("I", "log2", "log10", "log1p", "sqrt", "exp", "abs", "sin", "cos", "floor", "ceiling"),
-    *("as.factor", "as.numeric", "as.integer", "is.na", "mean", "median", "sd"),
+    *("as.factor", "as.numeric", "as.integer", "is.na"),
 )
 # The arguments that must be given, then those that may be. Those after MANY are given by name.
 SIGNATURES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(_OF_ONE_VECTOR, (("x",), ())),
+    **dict.fromkeys(("mean", "median", "sd"), (("x",), (MANY, "na.rm"))),
     "log": (("x",), ("base",)),
     "offset": (("object",), ()),
     "poly": (("x",), (MANY, "degree", "raw")),
@@ -22,8 +23,8 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "ifelse": (("test", "yes", "no"), ()),
     **dict.fromkeys(("c", "cbind", "pmin", "pmax"), ((), (MANY,))),
 }
-# How many values MANY takes, if limited: poly's one is its degree, and factor's `exclude` is not ported.
-_MOST_EXTRAS = {"poly": 1, "factor": 0}
+# How many values MANY takes, if limited: poly's one is its degree.
+_MOST_EXTRAS = {"poly": 1, "factor": 0, "mean": 0, "median": 0, "sd": 0}
 
 
 def bind(call: Call) -> tuple[dict[str, Node], list[Node]]:

@@ -1,0 +1,146 @@
+"""The functions that a formula can call, other than those in `learned.py`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial, reduce
+
+import numpy as np
+
+from rparity.errors import InputError, NotPortedError, suggestion
+from rparity.r import factors, statistics
+from rparity.r.arguments import Doubles, whole_number
+from rparity.r.formula.operators import conform, number_kind, on_shared_levels
+from rparity.r.formula.vectors import LARGEST_INTEGER, Kind, Vector, from_pandas
+from rparity.r.reading.numbers import is_number, parse_numbers
+
+
+def one_column(vector: Vector) -> Doubles:
+    if vector.is_matrix:
+        raise NotPortedError("A matrix is not ported as the argument of this function.")
+    return vector.numbers()
+
+
+def single_number(vector: Vector, name: str) -> float:
+    if vector.has_levels or vector.values.size != 1 or vector.missing().any():
+        raise InputError(f"{name} must be one number.")
+    return float(vector.values.item())
+
+
+def flag(vector: Vector, name: str) -> bool:
+    if vector.kind != "logical":
+        raise InputError(f"{name} must be TRUE or FALSE.")
+    return single_number(vector, name) != 0
+
+
+def _elementwise(function: Callable[[Doubles], Doubles], x: Vector) -> Vector:
+    return replace(x, kind="double", values=function(x.numbers()))
+
+
+def _log(x: Vector, base: Vector | None = None) -> Vector:
+    if base is None:
+        return _elementwise(np.log, x)
+    number = single_number(base, "base")
+    exact = {2.0: np.log2, 10.0: np.log10}.get(number)
+    return _elementwise(exact or (lambda values: np.log(values) / np.log(number)), x)
+
+
+def _statistic(function: Callable[..., float], x: Vector, na_rm: Vector | None = None) -> Vector:
+    value = function(x.numbers(), na_rm=na_rm is not None and flag(na_rm, "na.rm"))
+    return Vector("double", np.array([value]))
+
+
+def _as_numeric(x: Vector) -> Vector:
+    if x.kind == "text":
+        numbers = parse_numbers([*(level if is_number(level) else None for level in x.levels), None])
+        return Vector("double", numbers[x.codes()])
+    return Vector("double", x.values + 1 if x.has_levels else one_column(x))
+
+
+def _as_integer(x: Vector) -> Vector:
+    whole = np.trunc(_as_numeric(x).values)
+    return Vector("integer", whole).where(np.abs(whole) <= LARGEST_INTEGER)
+
+
+def _factor(
+    x: Vector, levels: Vector | None = None, labels: Vector | None = None, ordered: Vector | None = None
+) -> Vector:
+    given = [None if argument is None else argument.to_pandas() for argument in (levels, labels)]
+    is_ordered = None if ordered is None else flag(ordered, "ordered")
+    return from_pandas(factors.factor(x.to_pandas(), given[0], given[1], is_ordered))
+
+
+def _relevel(x: Vector, ref: Vector) -> Vector:
+    if x.kind != "factor":
+        raise InputError("relevel() takes an unordered factor: write relevel(factor(x), ...).")
+    if ref.kind == "text" and ref.values.size == 1:
+        first = ref.levels[0]
+    else:
+        first = x.levels[whole_number(single_number(ref, "ref"), "ref", 1, len(x.levels)) - 1]
+    if first not in x.levels:
+        raise InputError(f"{first!r} is not a level.{suggestion(first, x.levels)}")
+    return x.with_levels((first, *(level for level in x.levels if level != first)))
+
+
+def _of_one_kind(vectors: list[Vector]) -> tuple[Kind, list[Vector]]:
+    """Coerce as R's `ifelse` and `c` do, which read a factor as its codes."""
+    vectors = [_as_integer(vector) if vector.kind in ("factor", "ordered") else vector for vector in vectors]
+    if any(vector.kind == "text" for vector in vectors):
+        return "text", on_shared_levels(*vectors)
+    return "logical" if all(vector.kind == "logical" for vector in vectors) else number_kind(
+        *vectors
+    ), vectors
+
+
+def _ifelse(test: Vector, yes: Vector, no: Vector) -> Vector:
+    kind, (yes, no) = _of_one_kind([yes, no])
+    truth, if_true, if_false = conform(one_column(test), yes.values, no.values)
+    if truth.shape != test.values.shape:
+        raise InputError("The test of ifelse() must have a value for each row.")
+    return Vector(kind, np.where(truth != 0, if_true, if_false), yes.levels).where(~np.isnan(truth))
+
+
+def _combine(*parts: Vector) -> Vector:
+    kind, vectors = _of_one_kind(list(parts))
+    return Vector(kind, np.concatenate([vector.values.ravel("F") for vector in vectors]), vectors[0].levels)
+
+
+def _extreme(function: np.ufunc, *vectors: Vector) -> Vector:
+    return Vector(number_kind(*vectors), reduce(function, conform(*map(one_column, vectors))))
+
+
+def _cbind(*columns: Vector) -> Vector:
+    _, vectors = _of_one_kind(list(columns))
+    return Vector("double", np.column_stack(conform(*map(one_column, vectors))))
+
+
+_MATHEMATICS = {
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "sin": np.sin,
+    "cos": np.cos,
+    "floor": np.floor,
+    "ceiling": np.ceil,
+}
+FUNCTIONS: dict[str, Callable[..., Vector]] = {
+    **{name: partial(_elementwise, function) for name, function in _MATHEMATICS.items()},
+    **{name: partial(_statistic, getattr(statistics, name)) for name in ("mean", "median", "sd")},
+    "I": lambda x: x,
+    "offset": lambda object: object,
+    "log": _log,
+    "abs": lambda x: replace(x, kind=number_kind(x), values=np.abs(x.numbers())),
+    "is.na": lambda x: Vector("logical", np.isnan(x.values).astype(float)),
+    "as.numeric": _as_numeric,
+    "as.integer": _as_integer,
+    "as.factor": lambda x: x if x.kind in ("factor", "ordered") else _factor(x),
+    "factor": _factor,
+    "ordered": partial(_factor, ordered=Vector("logical", np.ones(1))),
+    "relevel": _relevel,
+    "ifelse": _ifelse,
+    "c": _combine,
+    "pmin": partial(_extreme, np.minimum),
+    "pmax": partial(_extreme, np.maximum),
+    "cbind": _cbind,
+}

@@ -1,0 +1,60 @@
+"""`poly` and `scale`, which learn from the fitting data how to transform any later data."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rparity.errors import InputError
+from rparity.r.arguments import Doubles, whole_number
+from rparity.r.formula.functions import flag, one_column, single_number
+from rparity.r.formula.operators import binary
+from rparity.r.formula.polynomials import OrthogonalPolynomials
+from rparity.r.formula.vectors import Vector
+from rparity.r.statistics import long_sum
+
+MAX_DEGREE = 50
+
+# Each is an instance of a small class, and no closure, so that a fitted model can be pickled.
+Transform = Callable[[Vector], Vector]
+
+
+class Poly:
+    def __init__(
+        self, *degrees: Vector, x: Vector, degree: Vector | None = None, raw: Vector | None = None
+    ) -> None:
+        degree = degrees[0] if degrees else degree
+        wanted = 1 if degree is None else single_number(degree, "The degree of poly()")
+        self._degree = whole_number(wanted, "The degree of poly()", 1, MAX_DEGREE)
+        is_raw = raw is not None and flag(raw, "raw")
+        self._basis = None if is_raw else OrthogonalPolynomials.fitted_to(one_column(x), self._degree)
+
+    def __call__(self, x: Vector) -> Vector:
+        if self._basis is None:
+            powers = Vector("double", np.arange(1.0, self._degree + 1)[None, :])
+            return Vector("double", binary("^", Vector("double", one_column(x)), powers).values)
+        return Vector("double", self._basis.at(one_column(x)))
+
+
+class Scale:
+    def __init__(self, x: Vector, center: Vector | None = None, scale: Vector | None = None) -> None:
+        known = one_column(x)[~x.missing()]
+        if not known.size:
+            raise InputError("scale() is given no value that is not missing.")
+        self._centre = _setting(center, "center", float(long_sum(known) / known.size), unset=0.0)
+        self._spread = _setting(scale, "scale", _root_mean_square(known - self._centre), unset=1.0)
+
+    def __call__(self, x: Vector) -> Vector:
+        return Vector("double", (one_column(x) - self._centre) / self._spread)
+
+
+def _setting(argument: Vector | None, name: str, learned: float, unset: float) -> float:
+    if argument is not None and argument.kind != "logical":
+        return single_number(argument, name)
+    return learned if argument is None or flag(argument, name) else unset
+
+
+def _root_mean_square(values: Doubles) -> float:
+    return float(np.sqrt(float(long_sum(values**2)) / max(1, values.size - 1)))
+
+
+LEARNERS: dict[str, Callable[..., Transform]] = {"poly": Poly, "scale": Scale}

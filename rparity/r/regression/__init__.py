@@ -1,0 +1,1 @@
+"""R's `glm` on statsmodels, with `summary`, `predict`, `confint` and `step`."""
