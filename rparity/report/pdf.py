@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from datetime import UTC, datetime
@@ -46,7 +47,9 @@ def render_pdf(html: str, evidence: Evidence) -> bytes:
             (RESULTS_FILE, evidence.content, "Everything that this report prints", "Source"),
         )
     ]
-    with _source_date(created):
+    with _source_date(created), warnings.catch_warnings():
+        # WeasyPrint leaves the file of its colour profile for Python to close.
+        warnings.filterwarnings("ignore", r"unclosed file .*\.icc", ResourceWarning)
         return page.write_pdf(
             stylesheets=[ours], font_config=fonts, attachments=attachments, pdf_variant="pdf/a-3b"
         )

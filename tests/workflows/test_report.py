@@ -54,7 +54,7 @@ def test_without_pango_the_html_is_kept_and_the_remedy_given(rparity, audited, t
     [
         (lambda content: content[:200], "Invalid JSON"),
         (lambda content: content.replace(b'"format": 1', b'"format": 2'), "format: Input should be 1"),
-        (lambda content: content.replace(b'"title"', b'"titel"'), "titel"),
+        (lambda content: content.replace(b'"title"', b'"titel"'), "title: Field required"),
     ],
 )
 def test_a_damaged_results_file_is_refused(rparity, audited, edit, message):
