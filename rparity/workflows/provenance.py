@@ -15,14 +15,19 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-def provenance(
-    hashes: dict[str, str], settings: dict[str, str] | None = None, r: dict[str, str] | None = None
-) -> Provenance:
-    """`hashes` maps each input to its SHA-256; `r` describes the R that made the reference."""
-    python = {
+def python_versions() -> dict[str, str]:
+    return {
         "Python": platform.python_version(),
         "Platform": f"{platform.system()} {platform.machine()}",
         **{package: version(package) for package in NUMERICAL_PACKAGES},
     }
+
+
+def provenance(
+    hashes: dict[str, str], settings: dict[str, str] | None = None, r: dict[str, str] | None = None
+) -> Provenance:
+    """`hashes` maps each input to its SHA-256; `r` describes the R that made the reference."""
     command = shlex.join(["rparity", *sys.argv[1:]])
-    return Provenance(command=command, hashes=hashes, settings=settings or {}, python=python, r=r or {})
+    return Provenance(
+        command=command, hashes=hashes, settings=settings or {}, python=python_versions(), r=r or {}
+    )

@@ -1,0 +1,59 @@
+"""The logistic regressions: `glm`, scored by the predicted probability."""
+
+import numpy as np
+
+from rparity.r.random.generator import Generator
+from rparity.r.regression.fit import GlmFit
+from rparity.r.regression.messages import PROBABILITIES_0_OR_1
+from rparity.r.regression.model import glm
+from rparity.study import values
+from rparity.study.model import Model, Row, Scored, Scores
+from rparity.study.prepare import Prepared
+from rparity.study.requirements import used_columns
+from rparity.study.spec import GlmSpec
+from rparity.study.split import Split
+
+# Observations for the findings. R's script does not make this table, so it is not compared.
+SYMPTOMS = "symptoms"
+# R is silent when only a few rows are separated. A sound fit takes 4 to 7 iterations; a coefficient that runs off
+# gains about 1 in each, and stops when its rows' probabilities are too near 0 or 1 to move the deviance.
+RUNAWAY_ITERATIONS = 10
+RUNAWAY_PROBABILITY = 1e-4
+
+
+class Logistic(Model):
+    spec: GlmSpec
+    terms = values.COEFFICIENTS
+    terms_label = "Coefficient"
+
+    def __init__(self, spec: GlmSpec, data: Prepared) -> None:
+        self.spec = spec
+        self.frame = data.frame.loc[:, data.frame.columns.isin(used_columns(spec, data.frame))]
+
+    def run(self, split: Split, generator: Generator, score_development: bool = False) -> Scored:
+        development, holdout = self.frame.take(split.development), self.frame.take(split.holdout)
+        fit = glm(self.spec.formula, development, "binomial", self.spec.link, warn=False)
+        scores: Scores = fit.predict(holdout, type="response", warn=False)
+        return Scored(
+            scores,
+            fit.predict(development, type="response", warn=False) if score_development else None,
+            {
+                values.FIT: {"rows": fit.nobs, "iterations": fit.iter},
+                self.terms: fit.coefficients.to_dict(),
+                SYMPTOMS: _symptoms(fit, scores),
+            },
+        )
+
+    def definition(self) -> str:
+        return f"{self.spec.formula}, {self.spec.link} link"
+
+
+def _symptoms(fit: GlmFit, holdout_scores: Scores) -> Row:
+    fitted = np.asarray(fit.fitted_values)
+    runs_off = fit.iter >= RUNAWAY_ITERATIONS and min(fitted.min(), 1 - fitted.max()) < RUNAWAY_PROBABILITY
+    return {
+        "aliased": len(fit.aliased),
+        "separated": runs_off or PROBABILITIES_0_OR_1 in fit.warnings,
+        "not_converged": not fit.converged,
+        "dropped_rows": len(fit.dropped_rows) + int(np.isnan(holdout_scores).sum()),
+    }

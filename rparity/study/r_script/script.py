@@ -1,0 +1,134 @@
+"""The whole script: its steps in order, and the few functions with which it notes their values."""
+
+import textwrap
+from dataclasses import dataclass
+
+from rparity.study import values
+from rparity.study.checksum import MODULUS
+from rparity.study.prepare import Prepared
+from rparity.study.r_script.data_steps import data_steps
+from rparity.study.r_script.loop_steps import loop_steps
+from rparity.study.r_script.spelling import ScriptStep, literal
+from rparity.study.spec import ForestSpec, StudySpec
+
+HELPERS = f"""\
+# `rparity record` supplies checkpoint(), which stores a value. Run by hand, the script only prints.
+if (!exists("checkpoint")) checkpoint <- function(name, value) invisible(value)
+noted <- list()
+note <- function(name, row) noted[[name]][i] <<- list(row)
+by_split <- function(name) {{
+  columns <- unique(unlist(lapply(noted[[name]], names)))
+  cells <- lapply(columns, function(column) vapply(noted[[name]], function(row) as.numeric(row[column]), 0))
+  data.frame(setNames(cells, columns), check.names = FALSE)
+}}
+checksum <- function(counts) sum((round(counts) %% {MODULUS} * seq_along(counts)) %% {MODULUS}, na.rm = TRUE)
+generator_words <- function() ifelse(is.na(.Random.seed), 2^31, .Random.seed %% 2^32)[-1]
+importance_of <- function(model, measure) setNames(model$importance[, measure], rownames(model$importance))"""
+FOREST_VERSIONS = {"3.3": '== "4.6.12"', "4": '>= "4.7"'}
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    steps: list[ScriptStep]
+
+
+def write_script(data: Prepared, stretch_length: int) -> Script:
+    """The generator's whole state is stored after the first split, the last, and every `stretch_length`."""
+    spec = data.spec
+    before = [*data_steps(data), _seed(spec)]
+    loop = [*loop_steps(data), _generator(spec, stretch_length)]
+    after = _summaries(spec)
+    by_split = [name for step in loop for name in step.notes if not values.is_first_scores(name)]
+    body = "\n\n".join([*_next_stream(spec), *(_spelt(step, in_loop=True) for step in loop)])
+    parts = [
+        _header(data),
+        HELPERS,
+        *(_spelt(step) for step in before),
+        f"states <- NULL\nfor (i in seq_len({spec.iterations})) {{\n{textwrap.indent(body, '  ')}\n}}",
+        "\n".join(f"checkpoint({literal(name)}, by_split({literal(name)}))" for name in by_split),
+        _spelt(after),
+    ]
+    return Script("\n\n".join(parts) + "\n", [*before, *loop, after])
+
+
+def note_call(name: str) -> str:
+    """How the line that notes a value begins, but for the function's name."""
+    return f"({literal(name)}, "
+
+
+def _spelt(step: ScriptStep, in_loop: bool = False) -> str:
+    def noting(name: str) -> str:
+        if not in_loop:
+            return "checkpoint"
+        return "if (i == 1) checkpoint" if values.is_first_scores(name) else "note"
+
+    notes = [f"{noting(name)}{note_call(name)}{code})" for name, code in step.notes.items()]
+    return "\n".join([f"# {literal(step.name)[1:-1]}", step.code, *notes])
+
+
+def _header(data: Prepared) -> str:
+    spec = data.spec
+    lines = [
+        f"# The study {literal(spec.title)}, written by rparity.",
+        f"# Run it with Rscript, in a UTF-8 locale, in the folder that holds {literal(data.table.path.name)}.",
+        "suppressPackageStartupMessages(library(pROC))",
+    ]
+    if any(isinstance(model, ForestSpec) for model in spec.models):
+        needed = FOREST_VERSIONS[spec.r_version]
+        reason = (
+            f"r_version {spec.r_version} needs randomForest {needed.replace(chr(34), '')}, but this R has "
+        )
+        lines += [
+            "suppressPackageStartupMessages(library(randomForest))",
+            f'if (!(packageVersion("randomForest") {needed})) {{',
+            f'  stop({literal(reason)}, packageVersion("randomForest"), ". Give --rscript, or change r_version.")',
+            "}",
+        ]
+    if spec.r_version == "4":
+        lines.append('if (getRversion() < "3.6") stop("r_version 4 needs R 3.6 or later. Give --rscript.")')
+    return "\n".join(lines)
+
+
+def _seed(spec: StudySpec) -> ScriptStep:
+    independent = spec.streams == "independent"
+    lines = [
+        'if (getRversion() >= "3.6") suppressWarnings(RNGkind(sample.kind = "Rounding"))'
+        * (spec.r_version == "3.3"),
+        'RNGkind("L\'Ecuyer-CMRG")' * independent,
+        f"set.seed({spec.seed})",
+        "stream <- .Random.seed" * independent,
+    ]
+    return ScriptStep("Set the seed", "\n".join(filter(None, lines)), "rparity.study.split")
+
+
+def _next_stream(spec: StudySpec) -> list[str]:
+    code = 'assign(".Random.seed", stream, envir = globalenv())\nstream <- parallel::nextRNGStream(stream)'
+    return [f"# Each split has a stream of its own\n{code}"] if spec.streams == "independent" else []
+
+
+def _generator(spec: StudySpec, stretch_length: int) -> ScriptStep:
+    code = f"""\
+if (i == 1 || i %% {stretch_length} == 0 || i == {spec.iterations}) {{
+  states <- rbind(states, c(i, generator_words()))
+  message("Split ", i, " of {spec.iterations}")
+}}"""
+    notes = {values.GENERATOR: "c(checksum = checksum(generator_words()))"}
+    return ScriptStep("Note the generator's state", code, "rparity.study.run", notes)
+
+
+def _summaries(spec: StudySpec) -> ScriptStep:
+    code = f"""\
+models <- {literal([model.name for model in spec.models])}
+ginis <- sapply(models, function(model) by_split(paste0(model, ".gini"))$gini, simplify = FALSE)
+boxes <- lapply(ginis, function(gini) with(boxplot.stats(gini), c(stats, length(out))))
+means <- unname(sapply(ginis, mean))
+final <- data.frame(model = models, gini = means, percent_of_best = 100 * means / max(means),
+                    stringsAsFactors = FALSE)
+print(final)"""
+    notes = {
+        values.STATES: "states",
+        values.BOXPLOT: "data.frame(boxes, check.names = FALSE)",
+        values.TABLE: "final",
+    }
+    return ScriptStep("Summarise the Ginis", code, "rparity.study.summarise", notes)

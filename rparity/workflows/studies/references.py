@@ -1,0 +1,78 @@
+"""Choosing the reference that a run is checked against."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+
+from rparity.errors import InputError
+from rparity.parity.content import Array, Frame
+from rparity.parity.reference import Reference, load_manifest, load_reference
+from rparity.r.random.engines import Words
+from rparity.study import values
+from rparity.study.bundled import titanic_reference
+from rparity.workflows.studies.identity import Identity
+
+
+@dataclass(frozen=True)
+class StudyReference:
+    stored: Reference
+    identity: Identity
+
+    def matrix(self, name: str) -> np.ndarray:
+        content = self.stored.trace[name].content if name in self.stored.trace else None
+        if not isinstance(content, Array):
+            raise self._incomplete(name)
+        return content.to_numpy()
+
+    def frame(self, name: str) -> pd.DataFrame:
+        content = self.stored.trace[name].content if name in self.stored.trace else None
+        if not isinstance(content, Frame):
+            raise self._incomplete(name)
+        return content.to_pandas()
+
+    def ginis(self, model_names: Iterable[str], splits: int) -> pd.DataFrame:
+        columns = {name: self.frame(values.of_model(name, values.GINI))["gini"] for name in model_names}
+        return pd.DataFrame(columns).head(splits)
+
+    def states(self) -> dict[int, Words]:
+        """R's generator after each stored split."""
+        return {int(row[0]): row[1:].astype(np.uint32) for row in self.matrix(values.STATES)}
+
+    def _incomplete(self, name: str) -> InputError:
+        return InputError(f"The reference {self.stored.folder} lacks the value {name!r}. Record it again.")
+
+
+def given_reference(folder: Path, identity: Identity) -> StudyReference:
+    recorded = recorded_identity(folder)
+    if differences := identity.differences(recorded):
+        raise InputError(
+            f"The reference {folder} was made from another study:\n"
+            + "".join(f"  {difference}\n" for difference in differences)
+            + "Record this one with `rparity record`, or run it without --reference."
+        )
+    return StudyReference(load_reference(folder), recorded)
+
+
+def bundled_reference(identity: Identity) -> StudyReference | None:
+    """The article's reference, if it is of this very study, data, seed and version."""
+    folder = titanic_reference(identity.r_version)
+    return None if identity.differences(recorded_identity(folder)) else given_reference(folder, identity)
+
+
+def is_the_articles_study(identity: Identity) -> bool:
+    """Whatever its seed, length and version of R."""
+    return not identity.design_differences(recorded_identity(titanic_reference(identity.r_version)))
+
+
+def recorded_identity(folder: Path) -> Identity:
+    manifest = load_manifest(folder)
+    try:
+        return Identity.model_validate(manifest.study)
+    except ValidationError:
+        raise InputError(
+            f"{folder} is the reference of the script {manifest.script}, not of a study. Use it with `rparity audit`."
+        ) from None
