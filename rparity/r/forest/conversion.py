@@ -4,7 +4,7 @@ Those trees round each value to single precision, which would send some rows to 
 So a first step replaces each value by its position among its predictor's thresholds, a small whole number.
 """
 
-from copy import deepcopy
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -58,8 +58,10 @@ def _sklearn_tree(
     thresholds: list[np.ndarray],
     class_positions: np.ndarray,
 ) -> DecisionTreeClassifier:
-    tree = deepcopy(template)
-    state = tree.tree_.__getstate__()
+    # As unpickling does. The state must go into a new structure: a used one keeps its old, smaller memory.
+    structure, arguments, state = template.tree_.__reduce__()
+    tree = copy(template)
+    tree.tree_ = structure(*arguments)
     is_leaf, targets = nodes["predictor"] == LEAF, nodes["target"].astype(np.int64)
     converted = np.zeros(nodes.size, state["nodes"].dtype)
     converted["left_child"] = np.where(is_leaf, NO_CHILD, targets)

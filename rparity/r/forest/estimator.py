@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api import types
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.pipeline import Pipeline
+from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
@@ -131,6 +132,7 @@ def _as_factor(y: Any) -> pd.Categorical:
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         return pd.Categorical(y).remove_unused_categories()
     labels = column_or_1d(y, warn=True)
+    assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)
     response = pd.Categorical(labels)
     is_text = types.infer_dtype(response.categories) == "string"

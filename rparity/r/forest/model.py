@@ -55,6 +55,8 @@ def random_forest(
     """
     known = [*(random_forest.__kwdefaults__ or ()), *WITHOUT_EFFECT]
     refuse_other_options("random_forest", others, NOT_PORTED, known)
+    if not isinstance(generator, Generator | None):
+        raise InputError(f"generator must be an r.Generator, such as r.Generator(42), not {generator!r}.")
     options = ForestOptions(
         ntree=ntree,
         mtry=mtry,

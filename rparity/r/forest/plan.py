@@ -12,6 +12,8 @@ from rparity.r.forest.kernels.layout import Limits
 from rparity.r.forest.options import ForestOptions, checked_cutoffs, in_level_order, positive_numbers
 
 SHARE_WITHOUT_REPLACEMENT = 0.632
+# Beyond this their sum may overflow.
+LARGEST_CLASSWT = 1e300
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ def _class_weights(data: ForestData, rows: np.ndarray, options: ForestOptions) -
         shares = counts / rows.size
     else:
         priors = in_level_order("classwt", options.classwt, data.class_labels)
+        if priors.max() > LARGEST_CLASSWT:
+            raise InputError(
+                f"Each value of classwt must be {LARGEST_CLASSWT:g} or less; only their ratios count."
+            )
         # Summed left to right: `sum` may compensate for rounding, and R does not here.
         shares = priors / np.cumsum(priors)[-1]
     # Not always 1 even without classwt: the rounding of this very expression decides which splits tie.
