@@ -1,5 +1,6 @@
 """The options that every command which reads a table shares."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -33,3 +34,9 @@ Missing = Annotated[
         "--missing", metavar="TEXT", help="Marks a missing value, as NA does. Repeats.", rich_help_panel=PANEL
     ),
 ]
+
+
+def print_reading(reading: dict[str, str]) -> None:
+    """Say how the file was read, so that a wrong guess is seen."""
+    for label, text in reading.items():
+        print(f"{label}: {text if text.isprintable() else repr(text)}", file=sys.stderr)

@@ -1,0 +1,41 @@
+"""Write a table back with more columns, in a form that a spreadsheet opens safely."""
+
+import csv
+import io
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rparity.tables.source import TextSource
+from rparity.tables.spelling import is_number
+from rparity.tables.table import Table
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def with_columns(table: Table, added: Mapping[str, NDArray[np.float64]]) -> bytes:
+    """The cells as typed, then the added numbers, with the table's own separator and decimal mark."""
+    separator = ";" if table.decimal == "," else ","
+    if isinstance(table.source, TextSource):
+        separator = table.source.separator
+    columns = [map(_inert, cells) for cells in table.body.cells.T]
+    columns += [map(_spelt, numbers.tolist(), [table.decimal] * len(numbers)) for numbers in added.values()]
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(_inert, [*table.header.names, *added]))
+    writer.writerows(zip(*columns, strict=True))
+    text = buffer.getvalue()
+    # Without the byte-order mark Excel takes UTF-8 for the local code page.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _inert(cell: str) -> str:
+    """An apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if cell.startswith(FORMULA_SIGNS) and len(cell) > 1 and not is_number(cell) else cell
+
+
+def _spelt(number: float, decimal: str) -> str:
+    """The shortest text that gives the number back."""
+    return "" if math.isnan(number) else repr(number).removesuffix(".0").replace(".", decimal)
