@@ -1,5 +1,6 @@
 """The HTML report as a PDF/A-3b file that carries its evidence."""
 
+import gc
 import io
 import os
 import warnings
@@ -47,7 +48,7 @@ def render_pdf(html: str, evidence: Evidence) -> bytes:
             (RESULTS_FILE, evidence.content, "Everything that this report prints", "Source"),
         )
     ]
-    with _source_date(created), warnings.catch_warnings():
+    with _source_date(created), _collector_paused(), warnings.catch_warnings():
         # WeasyPrint leaves the file of its colour profile for Python to close.
         warnings.filterwarnings("ignore", r"unclosed file .*\.icc", ResourceWarning)
         return page.write_pdf(
@@ -79,6 +80,18 @@ def _page_stamp(evidence: Evidence) -> str:
         @bottom-left {{ content: "{text}" !important; font: 7.5pt "{SANS}" }}
         @bottom-right {{ content: {PAGE_NUMBER} !important; font: 7.5pt "{SANS}" }}
     }}"""
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Layout makes many objects and keeps most, so looking for garbage among them is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager
