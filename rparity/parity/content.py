@@ -1,0 +1,143 @@
+"""What a value holds, in forms that R and Python share: arrays, data frames, lists and fitted models."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Numbers = NDArray[np.float64]
+CellType = Literal["double", "single", "integer", "logical", "text", "factor", "date", "time"]
+Names = tuple[str, ...]
+
+# R's NA is the NaN whose lower word is 1954.
+NA_WORD = 1954
+NA = np.array([0x7FF8_0000_0000_0000 | NA_WORD], np.uint64).view(np.float64)[0]
+
+
+def is_na(numbers: Numbers) -> NDArray[np.bool_]:
+    """Which cells are NA, as against NaN or a number."""
+    return np.isnan(numbers) & (numbers.view(np.uint64).astype(np.uint32) == NA_WORD)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A run of cells of one type, all held as doubles.
+
+    Text and factors hold positions in `labels`, from 1. Dates count days, and times seconds, from 1970;
+    `clock` is a time's reading in its own zone. `unit` is the seconds in one unit of a duration.
+    """
+
+    type: CellType
+    cells: Numbers
+    labels: Names = ()
+    clock: Numbers | None = None
+    unit: float | None = None
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def is_text(self) -> bool:
+        return self.type in ("text", "factor")
+
+    @property
+    def is_time(self) -> bool:
+        return self.type in ("date", "time")
+
+    def take(self, positions: NDArray[np.intp] | slice) -> Column:
+        clock = None if self.clock is None else self.clock[positions]
+        return replace(self, cells=self.cells[positions], clock=clock)
+
+    def look_up(self, by_label: Any, missing: Any = NA) -> NDArray[Any]:
+        """For each cell, the entry of `by_label` that belongs to its label."""
+        table = np.concatenate([[missing], by_label])
+        return table[np.nan_to_num(self.cells).astype(np.intp)]
+
+    def to_numpy(self) -> NDArray[Any]:
+        return self.look_up(np.array(self.labels, object), None) if self.is_text else self.cells
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A vector, matrix or array, with its first index running fastest, as in R.
+
+    `role` marks names that are labels rather than row numbers: `counts` (a table), `groups`, `summary` or
+    `mapping` (a dict).
+    """
+
+    column: Column
+    shape: tuple[int, ...]
+    names: tuple[Names | None, ...]
+    role: str | None = None
+
+    @classmethod
+    def vector(cls, column: Column, names: Names | None = None, role: str | None = None) -> Array:
+        return cls(column, (len(column),), (names,), role)
+
+    def take(self, axis: int, positions: NDArray[np.intp]) -> Array:
+        grid = np.arange(len(self.column)).reshape(self.shape, order="F").take(positions, axis)
+        names = list(self.names)
+        if (labels := names[axis]) is not None:
+            names[axis] = tuple(labels[position] for position in positions)
+        return Array(self.column.take(grid.ravel(order="F")), grid.shape, tuple(names), self.role)
+
+    def head(self, rows: int) -> Array:
+        return self.take(0, np.arange(min(rows, self.shape[0])))
+
+    def to_numpy(self) -> NDArray[Any]:
+        return self.column.to_numpy().reshape(self.shape, order="F")
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """A list or a dict. An item without a name has the name ""."""
+
+    items: tuple[tuple[str, Content], ...]
+
+    def get(self, name: str) -> Content | None:
+        return next((item for key, item in self.items if key == name), None)
+
+    def head(self, rows: int) -> Items:
+        return replace(self, items=self.items[:rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Frame(Items):
+    """A data frame. `index` holds a pandas index that has a name, and so may be a column in R."""
+
+    rows: int
+    index: tuple[tuple[str, Content], ...] = ()
+
+    def head(self, rows: int) -> Frame:
+        items = tuple((name, column.head(rows)) for name, column in self.items)
+        return Frame(items, min(rows, self.rows))
+
+    def to_pandas(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame({name: item.to_numpy() for name, item in self.items if isinstance(item, Array)})
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Items):
+    """A fitted `lm`, `glm`, `roc` or `forest`. Its items are compared; its clues only help to name a cause."""
+
+    kind: str
+    clues: Items
+
+
+@dataclass(frozen=True)
+class Uncaptured:
+    reason: str
+
+    def head(self, rows: int) -> Uncaptured:
+        return self
+
+
+Content = Array | Items | Uncaptured

@@ -1,0 +1,69 @@
+"""A trace: named values in the order they were made, each with its place in the source."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rparity.parity.content import Content, Frame, Uncaptured
+from rparity.parity.decoding import decode_content
+from rparity.parity.python_recorder import capture
+from rparity.results.parity import Source
+
+
+@dataclass(frozen=True)
+class Value:
+    """`visit` counts the calls of a checkpoint. `uses` are the names that its statements read.
+
+    `random` says that R's generator moved while it was made.
+    """
+
+    name: str
+    content: Content
+    source: Source
+    visit: int | None = None
+    uses: frozenset[str] = frozenset()
+    random: bool = False
+
+    @classmethod
+    def of(cls, name: str, value: Any, source: Source) -> Value:
+        """Capture a Python object as the recorder would."""
+        return cls(name, decode_content(capture(value)), source)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`functions` maps each function that the script defines to the names that it reads."""
+
+    values: tuple[Value, ...]
+    functions: tuple[tuple[str, frozenset[str]], ...] = ()
+
+    def __getitem__(self, name: str) -> Value:
+        """The last value of that name."""
+        for value in reversed(self.values):
+            if value.name == name:
+                return value
+        raise KeyError(name)
+
+    def __contains__(self, name: str) -> bool:
+        return any(value.name == name for value in self.values)
+
+    def head(self, name: str, rows: int) -> Trace:
+        """This trace with the vector, matrix or data frame `name` cut to its first rows."""
+        return self._with(name, self[name].content.head(rows))
+
+    def leave_out(self, name: str, reason: str, columns: Iterable[str] | None = None) -> Trace:
+        """This trace with a value, or some columns of a data frame, marked as not covered."""
+        content = self[name].content
+        if columns is None or not isinstance(content, Frame):
+            return self._with(name, Uncaptured(reason))
+        left_out = set(columns)
+        items = tuple((key, Uncaptured(reason) if key in left_out else item) for key, item in content.items)
+        return self._with(name, replace(content, items=items))
+
+    def _with(self, name: str, content: Content) -> Trace:
+        old = self[name]
+        return replace(
+            self, values=tuple(replace(v, content=content) if v is old else v for v in self.values)
+        )
