@@ -1,5 +1,6 @@
 """Whether probabilities come true as often as they say."""
 
+import gc
 import math
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from rparity.validation.inference import normal_interval
 
 # The usual rule for a chi-square approximation.
 MIN_EXPECTED_COUNT = 5
+# statsmodels leaves about 400 bytes a row in reference cycles, which add up over several scores.
+ROWS_WORTH_COLLECTING = 100_000
 
 
 class Line(NamedTuple):
@@ -29,6 +32,8 @@ class Line(NamedTuple):
 def calibration(outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> Calibration:
     certain = (probabilities == 0) | (probabilities == 1)
     line = _fit_line(outcomes[~certain], logit(probabilities[~certain]))
+    if outcomes.size > ROWS_WORTH_COLLECTING:
+        gc.collect()
     bands = calibration_bands(outcomes, probabilities)
     thin = sum(band.rows * min(band.predicted, 1 - band.predicted) < MIN_EXPECTED_COUNT for band in bands)
     notes = []

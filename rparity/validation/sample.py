@@ -24,5 +24,5 @@ class Sample:
         if self.outcomes.all() or not self.outcomes.any():
             raise InputError(
                 f"Sample {self.name!r} has {'only' if self.outcomes.any() else 'no'} events, so nothing can "
-                "be ranked in it. Merge it with another sample or leave it out."
+                "be ranked in it. Each sample needs rows of both outcomes."
             )

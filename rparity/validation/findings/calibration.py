@@ -27,13 +27,14 @@ def _miscalibrated(model: ModelValidation) -> Iterator[str]:
 
 
 def _understated(model: ModelValidation) -> Iterator[str]:
+    # Bonferroni's correction: otherwise one band in twenty fails by chance.
+    tests = sum(len(calibration.bands) for _, calibration in _calibrations(model))
     for name, calibration in _calibrations(model):
-        # Bonferroni's correction: otherwise one band in twenty fails by chance.
-        level = SIGNIFICANCE / len(calibration.bands)
         numbers = [
             str(number)
             for number, band in enumerate(calibration.bands, start=1)
-            if band.jeffreys_p < level and _is_material(band.observed - band.predicted, band.predicted)
+            if band.jeffreys_p < SIGNIFICANCE / tests
+            and _is_material(band.observed - band.predicted, band.predicted)
         ]
         if numbers:
             yield f"{'bands' if numbers[1:] else 'band'} {', '.join(numbers)} in {name}"

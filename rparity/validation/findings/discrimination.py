@@ -17,8 +17,7 @@ def _auc_text(sample: SampleValidation) -> str:
 def _backwards(model: ModelValidation) -> Iterator[str]:
     for sample in model.samples:
         if sample.auc_ci and sample.auc_ci[1] < CHANCE:
-            side = "higher" if model.higher_is_event else "lower"
-            yield f"{_auc_text(sample)}, with a {side} score taken to mean the event"
+            yield _auc_text(sample)
 
 
 def _like_chance(model: ModelValidation) -> Iterator[str]:
@@ -51,7 +50,8 @@ RULES = [
         "ranks-backwards",
         "high",
         "The score ranks backwards",
-        "Rows with the event get the scores meant for rows without it.",
+        "Rows with the event get the scores meant for rows without it. Unless the run says otherwise, a "
+        "higher score is taken to mean the event.",
         "Check which outcome is the event and which way the score points. In rparity validate, --event and "
         "--lower-is-event state them.",
         _backwards,

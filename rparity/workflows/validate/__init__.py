@@ -1,0 +1,1 @@
+"""`rparity validate`: from a table of outcomes and scores to a validation report."""
