@@ -47,8 +47,17 @@ def check_settings(content: dict[str, Any], schema: type[Settings], source: str)
     try:
         return schema.model_validate(content)
     except ValidationError as error:
-        mistakes = [_describe(mistake, schema, content) for mistake in error.errors()[:MAX_REPORTED_MISTAKES]]
+        mistakes = [_describe(mistake, schema, content) for mistake in _deepest(error, content)]
         raise InputError("\n".join(f"{source}: {mistake}" for mistake in mistakes)) from None
+
+
+def _deepest(error: ValidationError, content: dict[str, Any]) -> list[Any]:
+    """One mistake for each key. A value that may have several types fails as each of them."""
+    by_key: dict[str, Any] = {}
+    for mistake in error.errors()[:MAX_REPORTED_MISTAKES]:
+        by_key.setdefault(_key(mistake["loc"], content, mistake["type"] == "missing"), mistake)
+    inner = [key for key in by_key if not any(other.startswith((f"{key}.", f"{key}[")) for other in by_key)]
+    return [by_key[key] for key in inner]
 
 
 def _describe(mistake: Any, schema: type[BaseModel], content: dict[str, Any]) -> str:

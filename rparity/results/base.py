@@ -1,6 +1,6 @@
 """What every part of results.json shares."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -22,6 +22,10 @@ class Finding(Part):
     title: str
     detail: str
     remedy: str
+
+
+def most_severe_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
 
 
 class Provenance(Part):

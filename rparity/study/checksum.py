@@ -8,6 +8,6 @@ MODULUS = 1_000_003
 
 
 def checksum(counts: ArrayLike) -> int:
-    """The sum of each count times its position, each taken modulo a prime: a change of order changes it too."""
+    """The sum of each count times its position, modulo a prime. A change of order changes it too."""
     remainders = np.asarray(counts, np.int64) % MODULUS
     return int((remainders * np.arange(1, remainders.size + 1) % MODULUS).sum())

@@ -62,3 +62,16 @@ def first_class_share(votes: np.ndarray) -> Scores:
     """Missing for a row that no tree voted on."""
     with np.errstate(invalid="ignore"):
         return votes[:, 0] / votes.sum(axis=1)
+
+
+class StreamKeeper(Forest):
+    """R's forest, grown beside scikit-learn's, because the next split starts where its draws end."""
+
+    @property
+    def name(self) -> str:
+        return keeper_name(self.spec.name)
+
+
+def keeper_name(model_name: str) -> str:
+    # No model's name holds a line break, so this one cannot collide.
+    return f"{model_name}\nas R grows it"

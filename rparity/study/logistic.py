@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rparity.errors import InputError
 from rparity.r.random.generator import Generator
 from rparity.r.regression.fit import GlmFit
 from rparity.r.regression.messages import PROBABILITIES_0_OR_1
@@ -15,10 +16,11 @@ from rparity.study.split import Split
 
 # Observations for the findings. R's script does not make this table, so it is not compared.
 SYMPTOMS = "symptoms"
-# R is silent when only a few rows are separated. A sound fit takes 4 to 7 iterations; a coefficient that runs off
-# gains about 1 in each, and stops when its rows' probabilities are too near 0 or 1 to move the deviance.
+# R is silent when only a few rows are separated. A sound fit takes 4 to 7 iterations; a coefficient that runs
+# off gains about 1 in each, until its rows' probabilities are too near 0 or 1 to move the deviance.
 RUNAWAY_ITERATIONS = 10
 RUNAWAY_PROBABILITY = 1e-4
+UNSCORABLE_REMEDY = "Merge its rare values in the file, add it to data.drop, or use data.indicators."
 
 
 class Logistic(Model):
@@ -33,7 +35,10 @@ class Logistic(Model):
     def run(self, split: Split, generator: Generator, score_development: bool = False) -> Scored:
         development, holdout = self.frame.take(split.development), self.frame.take(split.holdout)
         fit = glm(self.spec.formula, development, "binomial", self.spec.link, warn=False)
-        scores: Scores = fit.predict(holdout, type="response", warn=False)
+        try:
+            scores: Scores = fit.predict(holdout, type="response", warn=False)
+        except InputError as error:
+            raise InputError(f"{error} {UNSCORABLE_REMEDY}") from error
         return Scored(
             scores,
             fit.predict(development, type="response", warn=False) if score_development else None,

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rparity.study.forest import Forest
+from rparity.study.forest import Forest, StreamKeeper
 from rparity.study.improper import Improper
 from rparity.study.logistic import Logistic
 from rparity.study.model import Model
@@ -29,6 +29,6 @@ def _build(spec: ModelSpec, data: Prepared, forest_engine: ForestEngine) -> list
     if forest_engine == "r":
         return [Forest(spec, data)]
     # Imported here, because scikit-learn takes a second to load in every worker.
-    from rparity.study.sklearn_forest import SklearnForest, StreamKeeper
+    from rparity.study.sklearn_forest import SklearnForest
 
     return [StreamKeeper(spec, data), SklearnForest(spec, data)]

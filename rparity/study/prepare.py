@@ -103,7 +103,8 @@ def _rows_to_keep(frame: pd.DataFrame, spec: StudySpec) -> NDArray[np.bool_]:
     if frame[spec.data.target][complete].nunique() < 2:
         emptiest = frame.isna().sum().idxmax()
         raise InputError(
-            f"data.omit_missing leaves {complete.sum():,} rows, without both classes of {spec.data.target!r}. "
+            f"data.omit_missing leaves {complete.sum():,} rows, without both classes of "
+            f"{spec.data.target!r}. "
             f"{emptiest!r} is missing most often: add it to data.drop or data.impute_mean."
         )
     return complete

@@ -1,4 +1,4 @@
-"""What each model needs of its columns. It is checked before the first split, so that a message can give the line."""
+"""What each model needs of its columns, checked before the first split, so that a message has the line."""
 
 import numpy as np
 import pandas as pd
@@ -48,14 +48,16 @@ def _require_usable_factor(column: pd.Series, model: ModelSpec, spec: StudySpec,
         refuse_spoilt_numbers(table, name)
     if (levels := len(column.cat.categories)) > MAX_LEVELS:
         raise InputError(
-            f"{name!r} has {levels:,} levels, and the limit for a predictor is {MAX_LEVELS}. Add it to data.drop."
+            f"{name!r} has {levels:,} levels, and the limit for a predictor is {MAX_LEVELS}. "
+            "Add it to data.drop."
         )
 
 
 def _require_no_gap(missing: NDArray[np.bool_], name: str, table: Table) -> None:
     if missing.any():
         raise InputError(
-            f"{table.place(int(missing.argmax()))}: {name!r} is missing here and in {missing.sum() - 1:,} more "
+            f"{table.place(int(missing.argmax()))}: {name!r} is missing here and in "
+            f"{missing.sum() - 1:,} more "
             "rows, and this model takes no missing values. Add the column to data.impute_mean or data.drop, "
             "or set data.omit_missing = true."
         )

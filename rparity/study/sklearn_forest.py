@@ -42,16 +42,3 @@ class SklearnForest(Forest):
         development = first_class_share(forest.oob_decision_function_) if score_development else None
         tables = {self.terms: self._by_predictor(forest.feature_importances_)}
         return Scored(forest.predict_proba(rows[split.holdout])[:, 0], development, tables)
-
-
-class StreamKeeper(Forest):
-    """R's forest, grown beside scikit-learn's, because the next split starts where its draws end."""
-
-    @property
-    def name(self) -> str:
-        return keeper_name(self.spec)
-
-
-def keeper_name(spec: ForestSpec) -> str:
-    # No model's name holds a line break, so this one cannot collide.
-    return f"{spec.name}\nas R grows it"

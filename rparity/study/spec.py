@@ -55,8 +55,8 @@ class NamedModel(Section):
     @field_validator("name")
     @classmethod
     def _is_one_line(cls, name: str) -> str:
-        if not name.isprintable() or not name.strip():
-            raise ValueError("a name is one line of printable text.")
+        if not name.isprintable() or name != name.strip():
+            raise ValueError("a name is one line of printable text, with no blank at either end.")
         return name
 
 
@@ -125,7 +125,7 @@ class StudySpec(Section):
 
 
 def load_study(path: Path, *, data: Path | None = None, **overrides: int | str | None) -> StudySpec:
-    """Read a study file, with `data.file` made a usable path. Overrides are top-level keys; None keeps the file's."""
+    """Read a study file, with `data.file` made a usable path. An override of None keeps the file's value."""
     content = read_settings(path, StudySpec).model_dump(by_alias=True)
     content["data"]["file"] = str(data or path.parent / content["data"]["file"])
     content |= {key: value for key, value in overrides.items() if value is not None}

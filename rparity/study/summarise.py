@@ -18,7 +18,7 @@ def number_summary(data: Prepared) -> pd.DataFrame:
 
 
 def level_counts(data: Prepared) -> pd.DataFrame:
-    """For each factor by its number, the target first: the rows at each level, then the rows that have none."""
+    """For each factor by its number, the target first: the rows at each level, then those with none."""
     counts = []
     for number, (_, column) in enumerate(data.frame[data.columns].select_dtypes("category").items(), start=1):
         by_level = column.value_counts(sort=False).head(LEVELS_COUNTED)

@@ -1,4 +1,4 @@
-"""The names of the values that a study's R script and its Python steps both make. Stored references hold them."""
+"""The names of the values that R and Python both make in a study. Stored references hold them."""
 
 ROWS = "data.rows"
 SUMMARY = "data.summary"
@@ -22,6 +22,10 @@ GINI = "gini"
 
 def of_model(model_name: str, part: str) -> str:
     return f"{model_name}.{part}"
+
+
+def model_of(name: str) -> str | None:
+    return None if name in (ROWS, SUMMARY, LEVELS, STATES) else name.rpartition(".")[0]
 
 
 def part_of(name: str) -> str:

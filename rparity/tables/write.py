@@ -20,18 +20,18 @@ def with_columns(table: Table, added: Mapping[str, NDArray[np.float64]]) -> byte
     separator = ";" if table.decimal == "," else ","
     if isinstance(table.source, TextSource):
         separator = table.source.separator
-    columns = [map(_inert, cells) for cells in table.body.cells.T]
+    columns = [map(inert, cells) for cells in table.body.cells.T]
     columns += [map(_spelt, numbers.tolist(), [table.decimal] * len(numbers)) for numbers in added.values()]
     buffer = io.StringIO()
     writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
-    writer.writerow(map(_inert, [*table.header.names, *added]))
+    writer.writerow(map(inert, [*table.header.names, *added]))
     writer.writerows(zip(*columns, strict=True))
     text = buffer.getvalue()
     # Without the byte-order mark Excel takes UTF-8 for the local code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """An apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{cell}" if cell.startswith(FORMULA_SIGNS) and len(cell) > 1 and not is_number(cell) else cell
 

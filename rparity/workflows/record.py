@@ -3,35 +3,51 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rparity.errors import InputError
 from rparity.parity.recording import record_script
 from rparity.parity.reference import SCRIPT, Reference
+from rparity.parity.running import ScriptError
 from rparity.study.models import build_models
-from rparity.study.prepare import prepare
+from rparity.study.prepare import Prepared, prepare
 from rparity.study.r_script.script import write_script
-from rparity.study.run import run_split
 from rparity.study.spec import StudySpec
 from rparity.study.split import first_generator
 from rparity.workflows.studies.identity import Identity
-from rparity.workflows.studies.stretch import stretch_length
+from rparity.workflows.studies.schedule import Schedule
+from rparity.workflows.studies.stretch import plan_stretches, stretch_length
+from rparity.workflows.studies.workers import Workers
 
 
 def record_study(
     spec: StudySpec, out: Path, rscript: Path | None = None, time_limit: float | None = None
 ) -> Reference:
     data = prepare(spec)
-    # A study that cannot run is refused in our words, and before R can hang on it.
-    run_split(data, build_models(data), 1, first_generator(spec))
     length = stretch_length(spec.iterations)
+    plan = plan_stretches(spec.iterations, length)
+    # R can hang on a forest that cannot be grown.
+    _refuse_unscorable(data, plan[:1])
+    script = write_script(data, length)
     with TemporaryDirectory(prefix="rparity-") as folder:
-        script = Path(folder, SCRIPT)
-        script.write_text(write_script(data, length).text, encoding="utf-8", newline="\n")
-        return record_script(
-            script,
-            out,
-            rscript=rscript,
-            checkpoints_only=True,
-            cwd=data.table.path.parent,
-            study=Identity.of(data, length).model_dump(mode="json"),
-            time_limit=time_limit,
-            show_output=True,
-        )
+        path = Path(folder, SCRIPT)
+        path.write_text(script.text, encoding="utf-8", newline="\n")
+        try:
+            return record_script(
+                path,
+                out,
+                rscript=rscript,
+                checkpoints_only=True,
+                cwd=data.table.path.parent,
+                study=Identity.of(data, length).model_dump(mode="json"),
+                time_limit=time_limit,
+                show_output=True,
+            )
+        except ScriptError as error:
+            if any(line >= script.loop_line for line in error.lines):
+                _refuse_unscorable(data, plan)
+            raise InputError(f"R stopped the study's script: {error.message}") from error
+
+
+def _refuse_unscorable(data: Prepared, plan: list[range]) -> None:
+    """Run the splits here, where a failure is told with its split's number and a remedy."""
+    for _ in Schedule(data, build_models(data), Workers(1)).run(plan, first_generator(data.spec).words):
+        pass

@@ -39,7 +39,7 @@ def _model(model: ModelSpec, data: Prepared) -> ScriptStep:
         'c(gini = 2 * as.numeric(curve$auc) - 1, direction = if (curve$direction == "<") 1 else -1)'
     )
     named = {values.of_model(model.name, part): note for part, note in notes.items()}
-    return ScriptStep(model.name, "\n".join(lines), f"{python}; rparity.study.gini", named)
+    return ScriptStep(model.name, "\n".join(lines), python, named)
 
 
 def _unit_weights(model: UnitWeightsSpec) -> ModelCode:

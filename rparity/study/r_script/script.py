@@ -24,6 +24,7 @@ by_split <- function(name) {{
 checksum <- function(counts) sum((round(counts) %% {MODULUS} * seq_along(counts)) %% {MODULUS}, na.rm = TRUE)
 generator_words <- function() ifelse(is.na(.Random.seed), 2^31, .Random.seed %% 2^32)[-1]
 importance_of <- function(model, measure) setNames(model$importance[, measure], rownames(model$importance))"""
+LOOP = "for (i in seq_len"
 FOREST_VERSIONS = {"3.3": '== "4.6.12"', "4": '>= "4.7"'}
 
 
@@ -31,6 +32,10 @@ FOREST_VERSIONS = {"3.3": '== "4.6.12"', "4": '>= "4.7"'}
 class Script:
     text: str
     steps: list[ScriptStep]
+
+    @property
+    def loop_line(self) -> int:
+        return self.text.count("\n", 0, self.text.index(f"\n{LOOP}")) + 2
 
 
 def write_script(data: Prepared, stretch_length: int) -> Script:
@@ -45,7 +50,7 @@ def write_script(data: Prepared, stretch_length: int) -> Script:
         _header(data),
         HELPERS,
         *(_spelt(step) for step in before),
-        f"states <- NULL\nfor (i in seq_len({spec.iterations})) {{\n{textwrap.indent(body, '  ')}\n}}",
+        f"states <- NULL\n{LOOP}({spec.iterations})) {{\n{textwrap.indent(body, '  ')}\n}}",
         "\n".join(f"checkpoint({literal(name)}, by_split({literal(name)}))" for name in by_split),
         _spelt(after),
     ]
@@ -71,7 +76,8 @@ def _header(data: Prepared) -> str:
     spec = data.spec
     lines = [
         f"# The study {literal(spec.title)}, written by rparity.",
-        f"# Run it with Rscript, in a UTF-8 locale, in the folder that holds {literal(data.table.path.name)}.",
+        "# Run it with Rscript, in a UTF-8 locale, in the folder that holds "
+        f"{literal(data.table.path.name)}.",
         "suppressPackageStartupMessages(library(pROC))",
     ]
     if any(isinstance(model, ForestSpec) for model in spec.models):
@@ -82,7 +88,8 @@ def _header(data: Prepared) -> str:
         lines += [
             "suppressPackageStartupMessages(library(randomForest))",
             f'if (!(packageVersion("randomForest") {needed})) {{',
-            f'  stop({literal(reason)}, packageVersion("randomForest"), ". Give --rscript, or change r_version.")',
+            f'  stop({literal(reason)}, packageVersion("randomForest"), '
+            '". Give --rscript, or change r_version.")',
             "}",
         ]
     if spec.r_version == "4":

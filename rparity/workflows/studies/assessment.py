@@ -1,12 +1,14 @@
-"""Validation statistics for a study's models: each on the first split, and one against another over all splits."""
+"""Validating a study's models: each on the first split, and one against another over all splits."""
 
 import numpy as np
 
+from rparity.results.base import Finding
 from rparity.results.validation import ModelComparison, ModelValidation
 from rparity.study import values
 from rparity.study.model import Model
 from rparity.validation.assess import assess_model
 from rparity.validation.comparison import compare_over_splits
+from rparity.validation.findings import all_findings
 from rparity.validation.sample import Sample
 from rparity.workflows.studies.execution import FinishedStudy
 
@@ -16,6 +18,19 @@ def assess_first_split(study: FinishedStudy) -> dict[str, ModelValidation]:
         name: assess_model(_samples(study, model), probability=model.gives_probabilities)
         for name, model in study.models.items()
     }
+
+
+def first_split_findings(models: dict[str, ModelValidation]) -> list[Finding]:
+    """One random split is weak evidence, so a finding of medium severity is rated low."""
+    return [
+        finding.model_copy(
+            update={
+                "title": f"First split: {finding.title}",
+                "severity": "high" if finding.severity == "high" else "low",
+            }
+        )
+        for finding in all_findings(models)
+    ]
 
 
 def compare_models(study: FinishedStudy) -> list[ModelComparison]:

@@ -20,7 +20,8 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "separation",
         "medium",
         "Some fitted probabilities are 0 or 1",
-        "A predictor separates some rows completely, or has extreme values. A separated coefficient has no finite "
+        "A predictor separates some rows completely, or has extreme values. A separated "
+        "coefficient has no finite "
         "estimate: its value is only where the iteration stopped.",
         "Merge rare levels, cap extreme values, or remove a predictor that gives the outcome away.",
     ),
@@ -35,7 +36,8 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "aliased-columns",
         "medium",
         "Some coefficients cannot be estimated",
-        "Each is of a column that earlier columns determine exactly. As in R, it is left out and shown as missing.",
+        "Each is of a column that earlier columns determine exactly. As in R, it is left out "
+        "and shown as missing.",
         "Remove the redundant terms from the formula.",
     ),
     "dropped_rows": (
@@ -43,7 +45,8 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "medium",
         "A regression leaves out rows with missing values",
         "As in R, such rows are neither fitted nor scored, so its Gini describes the complete rows alone.",
-        "Fill the values with data.impute_mean, or set data.omit_missing so that every model sees the same rows.",
+        "Fill the values with data.impute_mean, or set data.omit_missing so that every model "
+        "sees the same rows.",
     ),
 }
 
@@ -97,7 +100,8 @@ def _preparation(data: Prepared) -> Iterator[Finding]:
             id="omitted-rows",
             severity="medium",
             title="Rows with missing values are dropped",
-            detail=f"{omitted:,} of {len(in_file):,} rows ({omitted / len(in_file):.1%}) are left out before the "
+            detail=f"{omitted:,} of {len(in_file):,} rows ({omitted / len(in_file):.1%}) are "
+            "left out before the "
             "split. The results describe the complete rows alone.",
             remedy="Check that the dropped rows resemble the rest, or impute their values.",
         )
@@ -111,7 +115,8 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
             id="flipped-direction",
             severity="medium",
             title="A forest is scored by the probability of the non-event",
-            detail=f"The score of {_listed(forests)} is the probability that {study.data.target} is “{non_event}”. "
+            detail=f"The score of {_listed(forests)} is the probability that {study.data.target} "
+            f"is “{non_event}”. "
             "It gives a positive Gini only because pROC picks the direction from the holdout itself.",
             remedy="Score by the event's probability, and fix the direction beforehand.",
         )
@@ -130,7 +135,8 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
             severity="high",
             title="The direction is flipped for a score that ranks backwards",
             detail=f"pROC saw the holdout's outcomes and turned the score round for {'; '.join(flipped)}.",
-            remedy="Check the signs, and that the target's second level is the event. Fix the direction beforehand.",
+            remedy="Check the signs, and that the target's second level is the event. Fix the "
+            "direction beforehand.",
         )
 
 

@@ -41,7 +41,7 @@ class Identity(BaseModel):
         )
 
     def differences(self, recorded: "Identity") -> list[str]:
-        """Why `recorded` cannot check this run. A shorter run fits: it is checked against the first splits."""
+        """Why `recorded` cannot check this run. A shorter run fits, as the first splits check it."""
         keys = {"seed", "r_version", "streams"}
         found = _differing("", self.model_dump(include=keys), recorded.model_dump(include=keys))
         if self.iterations > recorded.iterations:

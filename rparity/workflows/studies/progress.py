@@ -1,4 +1,4 @@
-"""Finished stretches, kept in the output folder until the run is whole, so that the same command can go on."""
+"""Finished stretches, kept in the output folder until the run is whole, so that it can go on."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ class SavedStretch(Part):
 
 class SavedProgress:
     def __init__(self, out: Path, run: object) -> None:
-        """`run` is everything that decides the results, as JSON data. Another run's stretches are never read."""
+        """`run` is all that decides the results, as JSON data, so another run's stretches are never read."""
         self.folder = out / FOLDER / hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]
 
     def load(self, plan: list[range]) -> list[Stretch]:

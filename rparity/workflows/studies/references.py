@@ -1,7 +1,8 @@
 """Choosing the reference that a run is checked against."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,13 @@ from pydantic import ValidationError
 
 from rparity.errors import InputError
 from rparity.parity.content import Array, Frame
-from rparity.parity.reference import Reference, load_manifest, load_reference
+from rparity.parity.reference import SCRIPT, Reference, load_manifest, load_reference
+from rparity.parity.trace import Value
 from rparity.r.random.engines import Words
+from rparity.results.parity import Source
 from rparity.study import values
 from rparity.study.bundled import titanic_reference
+from rparity.study.r_script.script import note_call
 from rparity.workflows.studies.identity import Identity
 
 
@@ -22,14 +26,24 @@ class StudyReference:
     stored: Reference
     identity: Identity
 
+    def value(self, name: str) -> Value:
+        """R's value, placed at the line in the loop that notes it, not the one that stores all its rows."""
+        if name not in self.stored.trace:
+            raise self._incomplete(name)
+        value = self.stored.trace[name]
+        for number, line in enumerate(self._script_lines, start=1):
+            if note_call(name) in line:
+                return replace(value, source=Source(file=value.source.file, line=number, code=line.strip()))
+        return value
+
     def matrix(self, name: str) -> np.ndarray:
-        content = self.stored.trace[name].content if name in self.stored.trace else None
+        content = self.value(name).content
         if not isinstance(content, Array):
             raise self._incomplete(name)
         return content.to_numpy()
 
     def frame(self, name: str) -> pd.DataFrame:
-        content = self.stored.trace[name].content if name in self.stored.trace else None
+        content = self.value(name).content
         if not isinstance(content, Frame):
             raise self._incomplete(name)
         return content.to_pandas()
@@ -41,6 +55,10 @@ class StudyReference:
     def states(self) -> dict[int, Words]:
         """R's generator after each stored split."""
         return {int(row[0]): row[1:].astype(np.uint32) for row in self.matrix(values.STATES)}
+
+    @cached_property
+    def _script_lines(self) -> list[str]:
+        return (self.stored.folder / SCRIPT).read_text(encoding="utf-8").split("\n")
 
     def _incomplete(self, name: str) -> InputError:
         return InputError(f"The reference {self.stored.folder} lacks the value {name!r}. Record it again.")
@@ -74,5 +92,6 @@ def recorded_identity(folder: Path) -> Identity:
         return Identity.model_validate(manifest.study)
     except ValidationError:
         raise InputError(
-            f"{folder} is the reference of the script {manifest.script}, not of a study. Use it with `rparity audit`."
+            f"{folder} is the reference of the script {manifest.script}, not of a study. Use it "
+            "with `rparity audit`."
         ) from None

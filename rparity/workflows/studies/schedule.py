@@ -28,8 +28,8 @@ class Schedule:
     def run(self, plan: list[range], state: Words) -> Iterator[Stretch]:
         """Yield the stretches of `plan` in order. `state` is the generator after the split before them.
 
-        A way stops at a stretch that it cannot vouch for, and a slower one goes on from there. The last raises the
-        error of the earliest split that has one.
+        A way stops at a stretch that it cannot vouch for, and a slower one goes on from there. The last
+        raises the error of the earliest split that has one.
         """
         if self.workers.count == 1:
             ways = []

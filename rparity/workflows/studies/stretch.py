@@ -1,7 +1,8 @@
-"""A stretch is a run of consecutive splits: the unit of parallel work, of saved progress and of stored states."""
+"""A stretch of consecutive splits: the unit of parallel work, of saved progress and of stored states."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
@@ -28,9 +29,9 @@ def stretch_length(iterations: int) -> int:
 
 
 def plan_stretches(iterations: int, length: int) -> list[range]:
-    """The first split alone, as it is run in more detail; then a stretch ends at each multiple of `length`."""
+    """The first split alone, as it is run in more detail; then a stretch to each multiple of `length`."""
     ends = sorted({0, 1, *range(length, iterations, length), iterations})
-    return [range(before + 1, last + 1) for before, last in zip(ends, ends[1:], strict=False)]
+    return [range(before + 1, last + 1) for before, last in pairwise(ends)]
 
 
 def run_stretch(

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+OLD_R := .r-3.3
+
+.PHONY: report test lint setup fixtures sample
+
+report: setup
+	$(BIN)/rparity run
+
+test: setup
+	$(BIN)/pytest -n auto
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: $(VENV)/installed
+	@scripts/provide-pango $(BIN)/python
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+# Needs R 4 with the packages that .ci/run installs, and micromamba for the article's R.
+fixtures: setup $(OLD_R)/bin/Rscript
+	$(BIN)/python fixtures/remake.py --old-rscript $(OLD_R)/bin/Rscript
+
+$(OLD_R)/bin/Rscript:
+	micromamba create --yes --prefix $(CURDIR)/$(OLD_R) --channel conda-forge \
+		r-base=3.3.2 libgfortran=3 r-proc r-randomforest
+
+# Needs pdftoppm, from Poppler.
+sample: report
+	mkdir -p reports/sample
+	cp reports/titanic/report.pdf reports/sample/
+	pdftoppm -png -r 80 -singlefile reports/sample/report.pdf reports/sample/first-page

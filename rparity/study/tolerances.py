@@ -1,0 +1,55 @@
+"""How near each of a study's values must be to R's, and why."""
+
+from typing import NamedTuple
+
+from rparity.results.parity import Tolerance
+from rparity.study import values
+
+
+class Standard(NamedTuple):
+    subject: str
+    tolerance: Tolerance
+
+
+EXACT = Standard(
+    "Rows, levels, splits, forest votes and the generator's state",
+    Tolerance(atol=0, rtol=0, reason="These are whole numbers, so any difference is another computation."),
+)
+SUMMARY = Standard(
+    "The data's summary",
+    Tolerance(
+        atol=0, rtol=1e-14, reason="Versions of R interpolate a quartile with one rounding more or less."
+    ),
+)
+FITTED = Standard(
+    "Weights, coefficients, importances and scores",
+    Tolerance(
+        atol=1e-10,
+        rtol=1e-10,
+        reason="The two sides solve the same steps with different linear algebra, which moves "
+        "only the last digits.",
+    ),
+)
+GINI = Standard(
+    "Ginis, boxplots and the final table",
+    Tolerance(
+        atol=1e-12,
+        rtol=0,
+        reason="Room for rounding alone: one pair of rows ranked otherwise moves a Gini by more than this.",
+    ),
+)
+PERCENT = Standard(
+    "Percent of best",
+    Tolerance(atol=1e-9, rtol=0, reason="The Gini's tolerance, in percent of a Gini as low as 0.1."),
+)
+STANDARDS = (EXACT, SUMMARY, FITTED, GINI, PERCENT)
+
+FITTED_PARTS = (values.WEIGHTS, values.COEFFICIENTS, values.IMPORTANCE, values.ACCURACY, values.FIRST_SCORES)
+
+
+def standard_of(name: str) -> Standard:
+    if name == values.SUMMARY:
+        return SUMMARY
+    if name in (values.BOXPLOT, values.TABLE) or values.part_of(name) == values.GINI:
+        return GINI
+    return FITTED if values.part_of(name) in FITTED_PARTS else EXACT
