@@ -204,7 +204,8 @@ def index_names(index: Any) -> list[str] | None:
 
 
 def capture_series(series: Any) -> dict[str, Any]:
-    return as_array(column_of_series(series), series.shape, [index_names(series.index)])
+    role = "groups" if any(name is not None for name in series.index.names) else None
+    return as_array(column_of_series(series), series.shape, [index_names(series.index)], role)
 
 
 def capture_frame(frame: Any) -> dict[str, Any]:

@@ -14,6 +14,14 @@ STANDARD_ERROR = 2
 LAST_OUTPUT_BYTES = 1500
 
 
+class ScriptError(InputError):
+    """A recorded script failed. `lines` run from the statement that failed to the one at the top level."""
+
+    def __init__(self, where: str, message: str, lines: list[int]) -> None:
+        super().__init__(f"{where}: {message}")
+        self.message, self.lines = message, lines
+
+
 def run_recorder(
     command: Sequence[str],
     script: Path,
@@ -48,7 +56,9 @@ def run_recorder(
     if (folder / "failure.json").exists():
         failure = json.loads((folder / "failure.json").read_bytes())
         places = ", called from ".join(f"line {line}" for line in failure["lines"])
-        raise InputError(f"{script} failed{' at ' + places if places else ''}: {failure['message']}")
+        raise ScriptError(
+            f"{script} failed{' at ' + places if places else ''}", failure["message"], failure["lines"]
+        )
     if status != 0 or not (folder / "session.json").exists():
         last_output = log.read_bytes()[-LAST_OUTPUT_BYTES:].decode(errors="replace").strip()
         raise InputError(

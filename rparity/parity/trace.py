@@ -34,10 +34,14 @@ class Value:
 
 @dataclass(frozen=True)
 class Trace:
-    """`functions` maps each function that the script defines to the names that it reads."""
+    """`functions` maps each function that the script defines to the names that it reads.
+
+    `context` are values that are not compared, but that a diagnosis may look at.
+    """
 
     values: tuple[Value, ...]
     functions: tuple[tuple[str, frozenset[str]], ...] = ()
+    context: tuple[Value, ...] = ()
 
     def __getitem__(self, name: str) -> Value:
         """The last value of that name."""

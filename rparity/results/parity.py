@@ -28,9 +28,13 @@ class Tolerance(Part):
 
 
 class Cell(Part):
-    """One place where the sides differ: a path that one could type in R, and what each side has there."""
+    """One place where the sides differ: a path that one could type in R, and what each side has there.
+
+    `row` counts from 1, and is null for a difference of shape.
+    """
 
     path: str
+    row: int | None = None
     r: str
     python: str
 

@@ -1,0 +1,1 @@
+"""Lining two values up, and holding each cell to its tolerance."""

@@ -1,0 +1,122 @@
+"""Causes in the random numbers: another stream, and another forest."""
+
+import re
+
+import numpy as np
+
+from rparity.parity.compare.cells import on_one_scale
+from rparity.parity.content import Frame, Model
+from rparity.parity.diagnose.case import Case, correlation
+from rparity.parity.diagnose.fits import Fits
+from rparity.parity.diagnose.lineage import Lineage
+from rparity.parity.diagnose.rows import shared_rows
+from rparity.results.parity import Diagnosis
+
+R_DRAWS = (
+    "sample", "sample.int", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rbeta", "rlnorm", "rt", "rchisq",
+    "createDataPartition", "createFolds", "sample.split", "sample_n", "sample_frac", "slice_sample", "mvrnorm",
+)  # fmt: skip
+OTHER_GENERATORS = (
+    ".random", "random", ".default_rng", "default_rng", "RandomState", ".rvs", "frac=", "train_test_split",
+    ".train_test_split", "ShuffleSplit", "StratifiedShuffleSplit", "shuffle", "shuffle=", "resample",
+)  # fmt: skip
+OTHER_FORESTS = (
+    "RandomForestClassifier",
+    ".RandomForestClassifier",
+    "RandomForestRegressor",
+    ".RandomForestRegressor",
+)
+ENOUGH_CELLS = 8
+# Unrelated draws give a mean or a correlation within this many standard errors of what is expected.
+CHANCE = 4
+
+
+def random_stream(case: Case, fits: Fits | None) -> Diagnosis | None:
+    drawn = [value for value in case.r.suspects if value.random and not _is_forest(value.content)]
+    if not drawn or not case.r.uses(*R_DRAWS):
+        return None
+    where = f"R draws random numbers for `{drawn[0].name}` (line {drawn[0].source.line})"
+    if _draws_elsewhere(case.python):
+        if _mostly_agrees(case) and drawn[0] is case.r.value:
+            return None
+        evidence = f"{where}, and the port draws from another generator, whose numbers differ even from the same seed."
+        mend = "Draw with rparity.r: r.set_seed, r.sample, r.runif, r.rnorm. Or save R's draws to a file that both read."
+    elif case.python.ever_uses(
+        ".set_seed",
+        "set_seed",
+        ".Generator",
+        *(f".{name}" for name in R_DRAWS),
+        ".create_data_partition",
+        ".sample_split",
+    ) and _unrelated(case):
+        evidence = (
+            f"{where}. The port's are spread alike but unrelated, so its generator is in another state."
+        )
+        mend = "Use the same seed and make the same draws in the same order. R before 3.6 needs sample_kind='Rounding'."
+    else:
+        return None
+    return Diagnosis(cause="random-stream", evidence=evidence, mend=mend)
+
+
+def _is_forest(content: object) -> bool:
+    return isinstance(content, Model) and content.kind == "forest"
+
+
+def _draws_elsewhere(python: Lineage) -> bool:
+    return python.uses(*OTHER_GENERATORS) or (python.uses(".sample") and python.uses("random_state=", "n="))
+
+
+def _mostly_agrees(case: Case) -> bool:
+    """Two streams give neither the same cells nor cells that rise and fall together."""
+    if case.strip is None:
+        return False
+    r, python = on_one_scale(case.strip.r, case.strip.python)
+    return r.size >= ENOUGH_CELLS and correlation(r, python) > max(0.9, min(0.999, CHANCE / np.sqrt(r.size)))
+
+
+def _unrelated(case: Case) -> bool:
+    """Whether the port's cells look like other draws from the distribution of R's."""
+    if case.strip is None:
+        sides = case.sides
+        rows = [side.rows for side in sides if isinstance(side, Frame)]
+        by_chance = len(rows) == 2 and abs(rows[0] - rows[1]) < CHANCE * np.sqrt(max(rows))
+        return by_chance and case.r.uses("runif", "rbinom", "prob") and not _nested(case)
+    r, python = on_one_scale(case.strip.r, case.strip.python)
+    finite = np.isfinite(r) & np.isfinite(python)
+    r, python = r[finite], python[finite]
+    draws_here = any(re.search(rf"\b{re.escape(name)}\(", case.r.value.source.code) for name in R_DRAWS)
+    if r.size < 3 or (np.array_equal(np.sort(r), np.sort(python)) and not draws_here):
+        return False
+    if abs(correlation(r, python)) > min(0.999, CHANCE / np.sqrt(r.size)) and not _both_sorted(r, python):
+        return False
+    spread = np.sqrt((r.var(ddof=1) + python.var(ddof=1)) / r.size)
+    alike = abs(r.mean() - python.mean()) < CHANCE * spread and (
+        r.size < 20 or 0.5 < python.std() / r.std() < 2
+    )
+    return bool(alike) and (draws_here or r.size >= ENOUGH_CELLS)
+
+
+def _both_sorted(r: np.ndarray, python: np.ndarray) -> bool:
+    """Row numbers that were drawn and then sorted rise together whatever the stream."""
+    rising = np.all(np.diff(r) > 0) and np.all(np.diff(python) > 0)
+    return bool(rising and np.all(r == np.round(r)) and np.unique(python - r).size > 2)
+
+
+def _nested(case: Case) -> bool:
+    """Whether one data frame holds all the rows of the other, as with one stream and another cut-off."""
+    rows = shared_rows(case)
+    return rows is not None and min(np.count_nonzero(~rows.in_python), np.count_nonzero(~rows.in_r)) == 0
+
+
+def forest_engine(case: Case, fits: Fits | None) -> Diagnosis | None:
+    models = case.fault.piece.place.models
+    if not (models and models[0].kind == "forest") and not case.r.uses("randomForest"):
+        return None
+    if not case.python.uses(*OTHER_FORESTS) or (not models and correlation(*case.numbers) < -0.5):
+        return None
+    evidence = (
+        "R's forest is randomForest's and the port's is scikit-learn's. They draw from different generators and "
+        "end a branch by different rules, so no seed makes their trees agree."
+    )
+    mend = "Grow it with rparity.r.random_forest or rparity.RandomForest, which give R's trees from R's seed."
+    return Diagnosis(cause="forest-engine", evidence=evidence, mend=mend)
