@@ -14,8 +14,10 @@ from rparity.tables.table import Table
 
 Rows = NDArray[np.bool_]
 
-# A column with more distinct numbers than this is a measurement, not a set of codes such as 0, 1, 2, 3+.
+# Fractions, or more distinct numbers than this, are measurements and not codes such as 0, 1, 2, 3+.
 MAX_CODES = 20
+# Measurements are spoilt, not labels, if there are this many distinct ones for each distinct word.
+NUMBERS_PER_WORD = 5
 # A column with a smaller share of words than this is numbers with a slip in it.
 SLIP_SHARE = 0.01
 NUMBER_WITH_UNIT = re.compile(
@@ -46,9 +48,10 @@ def is_spoilt_numbers(table: Table, name: str) -> bool:
     words = counts[
         ~numbers & np.array([not USUAL_MARKERS.fullmatch(text) for text in counts.index], dtype=bool)
     ]
-    if words.sum() < SLIP_SHARE * counts.sum():
-        return bool(numbers.any())
-    if numbers.sum() > MAX_CODES and len(words) <= numbers.sum() / MAX_CODES:
+    if words.sum() <= max(1, SLIP_SHARE * counts.sum()):
+        return bool(counts[numbers].sum() > words.sum())
+    measured = numbers.sum() > MAX_CODES or any(table.decimal in text for text in counts.index[numbers])
+    if measured and len(words) <= numbers.sum() / NUMBERS_PER_WORD:
         return True
     return len(counts) > MAX_CODES and all(map(NUMBER_WITH_UNIT.fullmatch, words.index))
 
@@ -92,11 +95,14 @@ def require_two_values(table: Table, name: str, rows: Rows | None = None) -> Non
         )
 
 
+def first_non_number(table: Table, name: str) -> str:
+    """The text that keeps a text column from being numbers."""
+    texts = table.frame[name].dropna().unique()
+    return next(text for text in texts if text and not NUMBER[table.decimal].fullmatch(text))
+
+
 def _not_a_number(table: Table, name: str) -> str:
-    column = table.frame[name]
-    text = next(
-        text for text in column.dropna().unique() if text and not NUMBER[table.decimal].fullmatch(text)
-    )
+    column, text = table.frame[name], first_non_number(table, name)
     if is_number(text):
         remedy = f"The decimal mark was taken to be {table.decimal!r}. To set it: {setting('decimal', ',')}."
     elif any(map(str.isdigit, text)) and not USUAL_MARKERS.fullmatch(text):

@@ -8,7 +8,7 @@ from rparity.tables.options import setting
 from rparity.tables.spelling import NUMBER, USUAL_MARKERS
 
 
-def find_decimal(values: Mapping[str, Texts], separator: str, place: Callable[[str, str], str]) -> str:
+def find_decimal(values: Mapping[str, Texts], separator: str | None, place: Callable[[str, str], str]) -> str:
     """`values` has each column's distinct texts, and `place(column, text)` names the first line with one."""
     proofs: dict[str, tuple[str, str]] = {}
     doubts: dict[str, tuple[str, str]] = {}
@@ -22,11 +22,14 @@ def find_decimal(values: Mapping[str, Texts], separator: str, place: Callable[[s
             proofs.setdefault(fitting[0], (column, example))
         elif fitting:
             doubts.setdefault("." if "." in example else ",", (column, example))
+    # Between commas, 1.234 keeps the meaning that read.csv gives it, whatever another column suggests.
+    if separator == "," and ("." in proofs or ("." in doubts and "," not in doubts)):
+        return "."
     if len(proofs) == 1:
         return next(iter(proofs))
     # Decimal points are the rule, except between semicolons.
     unsettled = proofs or doubts
-    if (proofs and separator == ",") or not unsettled or ("," not in unsettled and separator != ";"):
+    if not unsettled or ("," not in unsettled and separator != ";"):
         return "."
     column, text = unsettled.get(",") or unsettled["."]
     cause = (

@@ -48,7 +48,7 @@ def read_table(
         return f"{path.name}, line {body.lines[np.argmax(columns[column] == text)]}"
 
     if decimal is None:
-        separator = source.separator if isinstance(source, TextSource) else ","
+        separator = source.separator if isinstance(source, TextSource) else None
         decimal = find_decimal({name: values for name, (_, values) in coded.items()}, separator, place)
         if kind and decimal == ",":
             # Numbers kept as text have decimal commas, so the true numbers must be spelt with them too.

@@ -52,7 +52,8 @@ def test_the_first_gap_and_the_first_infinity_are_named(column):
     [
         [1, "?", "?", "?"],
         [1.5, "#N/A", 2],
-        [*[0, 1] * 100, "l"],
+        [0, 1, 0, "l"],
+        [1.5, 2, 3, 4, 5, "<1", "<1"],
         [*MEASUREMENTS, "about 5"],
         [f"{cell}%" for cell in MEASUREMENTS],
         [f"${cell}" for cell in MEASUREMENTS],
@@ -68,7 +69,7 @@ def test_spoilt_numbers_never_become_a_factor(cells, column):
 @pytest.mark.parametrize(
     "cells",
     [
-        [0, 1, 2, "3+"],
+        [0, 1, 2, "3+"] * 2,
         ["a", "?", "b"],
         ["?", "-"],
         ["36 months", "60 months"],

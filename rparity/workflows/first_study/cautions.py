@@ -1,6 +1,7 @@
 """What will run but may not be what the user means. Only they can tell."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -36,7 +37,8 @@ def _missing_code(name: str, values: pd.Series) -> Iterator[str]:
 def _labels_alike(name: str, column: pd.Series) -> Iterator[str]:
     first_spellings: dict[str, str] = {}
     for label in column.unique():
-        other = first_spellings.setdefault(" ".join(label.casefold().split()).rstrip("."), label)
+        words = unicodedata.normalize("NFKC", label).casefold().split()
+        other = first_spellings.setdefault(" ".join(words).rstrip("."), label)
         if other != label:
             yield f"{name!r} has the levels {other!r} and {label!r}. If they are one, spell them alike."
             return

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError
-from rparity.tables.checks import is_spoilt_numbers, require_numbers
+from rparity.tables.checks import first_non_number, is_spoilt_numbers, require_numbers
 from rparity.tables.spelling import USUAL_MARKERS, is_word
 from rparity.tables.table import Table
 
@@ -70,7 +70,7 @@ def _objection(table: Table, name: str) -> str | None:
         return "a name that R's formulas cannot hold"
     if is_spoilt_numbers(table, name):
         _ask_about_markers(table, name)
-        return f"numbers mixed with text, such as {next(filter(is_word, column.dropna()), '')[:40]!r}"
+        return f"numbers mixed with text, such as {first_non_number(table, name)[:40]!r}"
     if _is_id(name, column.dropna(), is_text):
         return f"id-like, with {distinct:,} different values in {len(column):,} rows"
     if is_text and distinct > MAX_LEVELS:
