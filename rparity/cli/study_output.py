@@ -16,7 +16,7 @@ from rparity.results.study import Headline, Study
 
 @contextmanager
 def split_progress(splits: int) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error, from the first report of progress. A log gets a line for each tenth instead."""
+    """A bar on standard error, from the first report of progress. A log gets a line for each tenth."""
     console = Console(stderr=True)
     columns = ("Splits", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True))
     bar = Progress(*columns, console=console)

@@ -33,9 +33,9 @@ def factor(
         level_texts = _sorted_levels(distinct, texts, collation)
     else:
         level_texts = _given_levels(as_vector(levels, "levels"), distinct, texts)
-    names = level_texts if labels is None else _level_names(labels, len(level_texts))
+    names = _distinct_levels(level_texts) if labels is None else _level_names(labels, len(level_texts))
     categories = {name: code for code, name in enumerate(dict.fromkeys(names))}
-    code_of = {text: categories[name] for text, name in zip(level_texts, names, strict=True)}
+    code_of = {text: categories[name] for text, name in zip(level_texts[::-1], names[::-1], strict=True)}
     recoded = np.array([*(code_of.get(text, -1) for text in texts), -1])[codes]
     if ordered is None:
         ordered = getattr(vector.dtype, "ordered", False)
@@ -78,7 +78,10 @@ def _given_levels(levels: Any, distinct: Any, texts: list[str]) -> list[str]:
         for value, text in zip(distinct, texts, strict=True)
         if not isinstance(value, bool | np.bool_)
     }
-    level_texts = [text_of.get(level, as_character(level)) for level in levels[~pd.isna(levels)]]
+    return [text_of.get(level, as_character(level)) for level in levels[~pd.isna(levels)]]
+
+
+def _distinct_levels(level_texts: list[str]) -> list[str]:
     if repeats := pd.Index(level_texts)[pd.Index(level_texts).duplicated()].tolist():
         raise InputError(f"The level {repeats[0]!r} is given twice.")
     return level_texts

@@ -11,6 +11,7 @@ from rparity.r.arguments import Doubles, doubles, whole_number
 from rparity.r.factors import as_vector, factor, from_codes
 
 MOST_LABEL_DIGITS = 12
+MOST_DIG_LAB = 50
 MOST_INTERVALS = 1_000_000
 # Equal intervals reach this share of the range past each end, so that both extremes fall inside.
 MARGIN_DIVISOR = 1000
@@ -40,6 +41,7 @@ def cut(
         raise InputError(
             f"The breaks are not unique: {repeated[0]:g} is repeated. Pass them through np.unique."
         )
+    dig_lab = whole_number(dig_lab, "dig_lab", 1, MOST_DIG_LAB)
     codes = _interval_codes(values, edges, right, include_lowest)
     if labels is False:
         return np.where(codes < 0, np.nan, codes + 1)
@@ -81,6 +83,8 @@ def _interval_names(edges: Doubles, right: bool, include_lowest: bool, fewest_di
     """With the fewest digits that tell the breaks apart."""
     for digits in range(fewest_digits, max(fewest_digits, MOST_LABEL_DIGITS) + 1):
         texts = [f"{edge + 0:.{digits}g}".replace("inf", "Inf") for edge in edges]
+        if texts[0] == "-Inf" and texts[-1] == "Inf":
+            texts[-1] = " Inf"  # R pads the two to one width
         if len(set(texts)) == len(texts):
             break
     else:

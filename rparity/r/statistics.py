@@ -4,13 +4,14 @@ R adds in order, in long double; numpy adds in pairs, in double.
 """
 
 import math
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rparity.errors import InputError
+from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.r.arguments import Doubles, doubles
 
 # Makes the median absolute deviation estimate a normal's sd.
@@ -52,6 +53,8 @@ def _corrected_mean(values: Doubles) -> float:
 @np.errstate(all="ignore")
 def var(x: ArrayLike, na_rm: bool = False) -> float:
     """`var(x, na.rm = )` of a vector: the divisor is n - 1."""
+    if getattr(x, "ndim", 1) > 1:
+        raise NotPortedError("var of a matrix or a data frame is a covariance matrix, which is not ported.")
     values = _values(x, na_rm)
     if values.size < 2:
         return math.nan
@@ -61,7 +64,7 @@ def var(x: ArrayLike, na_rm: bool = False) -> float:
 
 def sd(x: ArrayLike, na_rm: bool = False) -> float:
     """`sd(x, na.rm)`: the divisor is n - 1."""
-    return math.sqrt(var(x, na_rm))
+    return math.sqrt(var(doubles(x), na_rm))
 
 
 def median(x: ArrayLike, na_rm: bool = False) -> float:
@@ -113,6 +116,8 @@ def boxplot_stats(x: ArrayLike, coef: float = 1.5) -> BoxplotStats:
     if coef == 0:
         beyond[:] = False
     if beyond.any():
+        if beyond.all():
+            warnings.warn("no finite value is left for the whiskers", RWarning, stacklevel=3)
         stats[[0, 4]] = values[~beyond].min(initial=np.inf), values[~beyond].max(initial=-np.inf)
     conf = stats[2] + np.array([-NOTCH_WIDTH, NOTCH_WIDTH]) * box / np.sqrt(values.size)
     return BoxplotStats(stats, values.size, conf, values[beyond])

@@ -1,12 +1,13 @@
 """R's `summary` of a vector or a data frame, as numbers: R rounds only when it prints."""
 
+import sys
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rparity.errors import NotPortedError
-from rparity.r.arguments import doubles
+from rparity.r.arguments import doubles, whole_number
 from rparity.r.factors import as_factor, as_vector
 from rparity.r.quantiles import quantile
 from rparity.r.statistics import mean
@@ -51,7 +52,7 @@ def _missing_entry(vector: Any) -> dict[str, int]:
 
 def _of_factor(values: pd.Categorical, most_lines: int) -> pd.Series:
     counts, missing = pd.Series(values).value_counts(sort=False), _missing_entry(values)
-    most_lines -= len(missing)
+    most_lines = whole_number(most_lines, "maxsum", 2, sys.maxsize) - len(missing)
     entries = counts.to_dict()
     if len(counts) > most_lines:
         counts = counts.sort_values(ascending=False, kind="stable")

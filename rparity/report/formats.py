@@ -39,7 +39,7 @@ def significant(value: float, digits: int = 4) -> str:
     """For a number of unknown size: whole numbers keep every digit, up to a billion."""
     if 10 ** (digits - 1) <= abs(value) < 1e9 or (value == round(value) and abs(value) < 1e9):
         return f"{value:z,.0f}"
-    return _short_exponent(f"{value:#.{digits}g}".removesuffix("."))
+    return _short_exponent(f"{value:.{digits}g}")
 
 
 @_number_format

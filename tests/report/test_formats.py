@@ -41,7 +41,7 @@ def test_different_edges_never_print_alike(edges):
 
 
 def test_edges_take_no_more_digits_than_they_need():
-    assert formats.distinct([0.123456, 0.5, math.inf]) == ["0.1235", "0.5000", "Inf"]
+    assert formats.distinct([0.123456, 0.5, math.inf]) == ["0.1235", "0.5", "Inf"]
     assert formats.distinct([0.999951, 0.999992]) == ["0.99995", "0.99999"]
 
 

@@ -48,7 +48,7 @@ def test_the_rounding_sampler_needs_no_old_r_without_a_forest(tmp_path):
 
 @needs_r
 def test_the_old_forest_is_not_recorded_with_the_new_package(tmp_path):
-    with pytest.raises(InputError, match="r_version 3.3 needs randomForest == 4.6.12"):
+    with pytest.raises(InputError, match=r"r_version 3\.3 needs randomForest == 4\.6\.12"):
         record_study(load_study(TITANIC_STUDY), tmp_path / "reference")
 
 
@@ -58,7 +58,8 @@ def test_the_level_order_is_pinned_whatever_the_locale(tmp_path, monkeypatch, co
     monkeypatch.setenv("LC_ALL", "C" if collation == "ICU" else "C.UTF-8")
     table = pd.read_csv(TITANIC_DATA)[["survived", "pclass", "fare"]].dropna()
     table["pclass"] = table["pclass"].map({1: "b", 2: "Ä", 3: "C"})
-    models = 'kind = "glm"\nformula = "survived ~ ."\n[[model]]\nname = "F"\nkind = "random_forest"\nformula = "survived ~ ."\nntree = 10'
+    models = """kind = "glm"\nformula = "survived ~ ."
+[[model]]\nname = "F"\nkind = "random_forest"\nformula = "survived ~ ."\nntree = 10"""
     study = write_study(tmp_path, f'collation = "{collation}"', models, table=table.to_csv(index=False))
     assert_whole_parity(recorded_and_run(study, tmp_path))
 

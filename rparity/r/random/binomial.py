@@ -102,7 +102,9 @@ def _is_under(v: float, count: int, mode: int, n: int, p: float) -> bool:
     k, variance = float(abs(count - mode)), n * p * (1 - p)
     if k <= NEAR_THE_MODE or k >= variance / 2 - 1:
         return v <= _ratio(count, mode, n, p)
-    normal, slack = -k * k / (2 * variance), k / variance * ((k * (k / 3 + 0.625) + 1 / 6) / variance + 0.5)
+    # R's draws show that it squares the distance in 32 bits, which wrap around past 46,340.
+    normal = np.int32(-((count - mode) ** 2)) / (2 * variance)
+    slack = k / variance * ((k * (k / 3 + 0.625) + 1 / 6) / variance + 0.5)
     if abs(math.log(v) - normal) > slack:
         return math.log(v) < normal
     return math.log(v) <= _log_ratio(count, mode, n, p)

@@ -126,6 +126,8 @@ class Generator:
         As in R, a vector of one such number counts as that number. A pandas object keeps its type and index.
         """
         values = x if hasattr(x, "take") and np.ndim(x) == 1 else np.ravel(x, order="F")
+        if values.dtype == object and np.ndim(x) == 0:
+            raise InputError(f"x must be a vector, or a number up to {LARGEST_POPULATION:,}, not {x!r}.")
         if hasattr(x, "columns"):
             raise InputError(
                 "sample takes a vector. For rows, use frame.iloc[r.sample(len(frame), size) - 1]."

@@ -53,11 +53,15 @@ def _strata(outcomes: Any, groups: int) -> NDArray[np.integer]:
         ):
             if levels := ", ".join(counts.index[counts == count]):
                 warnings.warn(f"Some classes have {consequence}: {levels}", RWarning, stacklevel=3)
-        return classes.codes
+        if not counts.all():
+            # In dropping an empty class, caret sorts the others afresh.
+            classes = as_factor(classes.astype("str"))
+        # Missing values are a class too, the last.
+        return np.where(classes.isna(), len(counts), classes.codes.astype(np.int64))
     values = doubles(outcomes, "y")
     if np.isnan(values).any():
         raise InputError("A numeric y cannot have missing values, as it is cut at its quantiles.")
-    breaks = np.unique(quantile(values, np.linspace(0, 1, max(groups, 2)), names=False))
+    breaks = np.unique(quantile(values, np.linspace(0, 1, max(math.ceil(groups), 2)), names=False))
     # One break is, to cut, a number of intervals; caret passes it on all the same.
     if breaks.size == 1 and breaks[0] < 2:
         raise InputError("y has one value only, so it cannot be cut into groups.")

@@ -10,9 +10,10 @@ from numba import njit
 from rparity.errors import InputError
 from rparity.r.arguments import Doubles
 from rparity.r.random.engines import Words, fill_uniform
-from rparity.r.random.index_draws import Positions, next_uniform
+from rparity.r.random.index_draws import Positions, next_position, next_uniform
 
 MOST_VALUES_SEARCHED = 200
+MOST_SEARCH_STEPS = 10**11
 # A value counts as likely when it has more than this share of an equal chance.
 LIKELY_SHARE = 0.1
 
@@ -20,9 +21,14 @@ LIKELY_SHARE = 0.1
 def draw_weighted(words: Words, weights: Doubles, size: int, replace: bool, rounding: bool) -> Positions:
     """The positions that `sample.int(length(weights), size, replace, weights)` gives, less one."""
     chances = _chances(weights, 1 if replace else max(size, 1))
-    if not replace and size >= 2:
+    if not replace:
+        if chances.size * size > MOST_SEARCH_STEPS:
+            raise InputError(
+                f"A weighted sample without replacement searches every weight for each draw; {size:,} draws from "
+                f"{chances.size:,} values are past the limit of {MOST_SEARCH_STEPS:,} steps."
+            )
         return _without_replacement(words, chances, size)
-    if np.count_nonzero(chances.size * chances > LIKELY_SHARE) > MOST_VALUES_SEARCHED:
+    if replace and np.count_nonzero(chances.size * chances > LIKELY_SHARE) > MOST_VALUES_SEARCHED:
         return _by_aliases(words, chances, size, rounding)
     order = _sort_descending(chances)
     uniforms = np.empty(size)
@@ -55,7 +61,8 @@ def _sort_descending(chances: Doubles) -> Positions:
 
 @njit(cache=True, nogil=True)
 def _sift_down(heap: Doubles, order: Positions, root: int, end: int) -> None:
-    while (child := 2 * root + 1) < end:
+    while 2 * root + 1 < end:
+        child = 2 * root + 1
         if child + 1 < end and heap[child] > heap[child + 1]:
             child += 1
         if heap[root] <= heap[child]:
@@ -106,7 +113,11 @@ def _by_aliases(words: Words, chances: Doubles, size: int, rounding: bool) -> Po
     kept, aliases = _alias_table(chances)
     cell, drawn = np.empty(1), np.empty(size, np.int64)
     for index in range(size):
-        point = next_uniform(words, cell) * chances.size
-        slot = int(point)
+        if rounding:
+            point = next_uniform(words, cell) * chances.size
+            slot = int(point)
+        else:
+            slot = next_position(words, cell, chances.size, rounding)
+            point = next_uniform(words, cell) + slot
         drawn[index] = slot if point < kept[slot] + slot else aliases[slot]
     return drawn

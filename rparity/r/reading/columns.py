@@ -9,10 +9,10 @@ import pandas as pd
 from rparity.errors import InputError, NotPortedError
 from rparity.r.reading.numbers import BLANKS, is_number, parse_numbers
 
-LOGICALS = {"T": True, "TRUE": True, "true": True, "True": True}
-LOGICALS |= {"F": False, "FALSE": False, "false": False, "False": False}
+# "true" and "True" stay text.
+LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 INTEGER = re.compile(r"\s*[+-]?0*[0-9]{1,10}", re.ASCII)
-COMPLEX = re.compile(r"(?:(.*[^eE\s])\s*(?=[+-]))?(.+)i\s*")
+SUM = re.compile(r"(.*[^eE])([+-].*)", re.DOTALL)
 LARGEST_INTEGER = 2**31 - 1
 TEXT_CLASSES = ("character", "factor", "NULL")
 NUMBER_CLASSES = ("numeric", "integer")
@@ -30,7 +30,10 @@ def convert_texts(texts: list[str | None], decimal: str) -> Any:
         return logicals.to_numpy(bool) if complete else logicals
     if complete and all(map(_is_integer, filled)):
         return np.array(list(map(float, filled))).astype(np.int64)
-    if all(_is_double(_with_point(text, decimal)) for text in filled):
+    # R takes "NAN" for a number only in a column that it knows by then to hold doubles.
+    if next((text for text in filled if not _is_integer(text)), "").lstrip(BLANKS).startswith("NA"):
+        return pd.array(texts, dtype="str")
+    if all(is_number(_with_point(text, decimal)) for text in filled):
         return parse_numbers(text and _with_point(text, decimal) for text in texts)
     if all(_is_complex(_with_point(text, decimal)) for text in filled):
         raise NotPortedError(
@@ -48,8 +51,10 @@ def forced_column(texts: list[str | None], decimal: str, kind: str, name: str) -
         ported = ", ".join(map(repr, TEXT_CLASSES + NUMBER_CLASSES))
         raise NotPortedError(f"The column class {kind!r} is not ported; these are: {ported}.")
     trimmed = [text.strip(BLANKS) if text else "" for text in texts]
+    if kind == "numeric":
+        trimmed = ["" if text == "NA" else text for text in trimmed]
     for text in filter(None, trimmed):
-        if not (_is_integer(text) if kind == "integer" else _is_double(_with_point(text, decimal))):
+        if not (_is_integer(text) if kind == "integer" else is_number(_with_point(text, decimal))):
             raise InputError(f"Column {name!r} is to be {kind}, but it holds {text!r}.")
     values = parse_numbers(_with_point(text, decimal) for text in trimmed)
     return values.astype(np.int64) if kind == "integer" and all(trimmed) else values
@@ -64,10 +69,9 @@ def _with_point(text: str, decimal: str) -> str:
     return text if decimal == "." else text.translate({ord(decimal): ".", ord("."): ","})
 
 
-def _is_double(text: str) -> bool:
-    return is_number(text) or text.strip(BLANKS) == "NA"
-
-
 def _is_complex(text: str) -> bool:
-    match = COMPLEX.fullmatch(text)
-    return all(is_number(part) for part in match.groups("0")) if match else _is_double(text)
+    text = text.strip(BLANKS)
+    if not text.endswith("i"):
+        return is_number(text)
+    terms = SUM.fullmatch(text[:-1])
+    return all(map(is_number, terms.groups() if terms else [text[:-1]]))

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 # Lone surrogates cannot occur in decoded text, so they can mark what has a meaning outside quotes.
 FIELD_END, LINE_END, QUOTE_MARK = "\ud800", "\ud801", "\ud802"
+# R drops a byte order mark last of all: until then it is text, which keeps a line from being empty.
+START_MARK = "\ud803"
 # After an empty pair of quotes a field is still empty, so R goes on dropping its leading blanks.
 LEADING_BLANKS = re.compile(f"(?:[ \t]|{QUOTE_MARK}{QUOTE_MARK})*")
 
@@ -26,6 +28,7 @@ class Lines(NamedTuple):
 
 def split_lines(text: str, separator: str, quotes: str) -> Lines:
     """Split at the line ends outside quotes."""
+    text = re.sub("\\A\ufeff", START_MARK, text)
     quoted = "|".join(f"{mark}(?:[^{mark}]++|{mark}{mark})*+{mark}?" for mark in map(re.escape, quotes))
     parts = re.split(f"({quoted})", text) if quotes else [text]
     unclosed_line = None
@@ -41,7 +44,7 @@ def field_text(marked: str, strip_white: bool) -> str:
     """A field's text. Blanks inside quotes are always kept."""
     if strip_white:
         marked = LEADING_BLANKS.sub("", marked, count=1).rstrip(" \t")
-    return marked.replace(QUOTE_MARK, "")
+    return marked.replace(QUOTE_MARK, "").removeprefix(START_MARK)
 
 
 def line_fields(line: str, strip_white: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """R's `read.csv` and `read.csv2`, quirks and all. For files as people save them, see `rparity.tables`."""
 
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -8,9 +9,10 @@ from typing import IO, Any
 import pandas as pd
 
 from rparity.errors import InputError, NotPortedError, RWarning, suggestion
+from rparity.r.arguments import whole_number
 from rparity.r.factors import factor
-from rparity.r.reading.columns import convert_texts, forced_column
-from rparity.r.reading.fields import Lines, field_text, line_fields, marked_cells, split_lines
+from rparity.r.reading.columns import NUMBER_CLASSES, convert_texts, forced_column
+from rparity.r.reading.fields import QUOTE_MARK, Lines, field_text, line_fields, marked_cells, split_lines
 from rparity.r.reading.names import make_names
 from rparity.r.reading.source import source_text
 
@@ -43,8 +45,9 @@ def read_csv(
     through R's own parser. `row_names` is a column's name or its number from 1, and becomes the index.
     """
     _check_marks(sep, dec)
+    skip, nrows = (whole_number(n, name, -sys.maxsize, sys.maxsize) for n, name in ((skip, 'skip'), (nrows, 'nrows')))
     lines = split_lines(source_text(file, text, file_encoding, skip), sep, quote)
-    names, has_row_names = _column_names(lines, header, strip_white)
+    names, has_row_names = _column_names(lines, header, strip_white, nrows)
     if check_names:
         names = make_names(names, unique=True)
     classes = _column_classes(col_classes, ["row.names"] * has_row_names + names)
@@ -56,6 +59,8 @@ def read_csv(
     for position, (name, kind) in enumerate(zip(names, classes, strict=True)):
         codes, marked = pd.factorize(cells[:, position])
         texts = [None if (cell := field_text(field, strip_white)) in missing else cell for field in marked]
+        if kind in NUMBER_CLASSES and any(QUOTE_MARK in field for field in marked):
+            raise InputError(f"Column {name!r} has quoted values, so its class cannot be set to {kind}.")
         values = convert_texts(texts, dec) if kind is None else forced_column(texts, dec, kind, name)
         if kind == "factor" or (kind is None and strings_as_factors and values.dtype == "str"):
             values = factor(values, collation=collation)
@@ -85,8 +90,9 @@ def _check_marks(sep: str, dec: str) -> None:
             raise InputError(f"{name} must be one ASCII character, not {mark!r}.")
 
 
-def _column_names(lines: Lines, header: bool, strip_white: bool) -> tuple[list[str], bool]:
+def _column_names(lines: Lines, header: bool, strip_white: bool, nrows: int) -> tuple[list[str], bool]:
     """The names, and whether the rows have one field more, which then holds their names."""
+    looked_at = LINES_LOOKED_AT if nrows < 0 else min(LINES_LOOKED_AT, header + nrows)
     if lines.unclosed_quote_line is not None:
         problem = f"The quote that opens in line {lines.unclosed_quote_line} is never closed"
         if len(lines.marked) <= LINES_LOOKED_AT:
@@ -96,10 +102,10 @@ def _column_names(lines: Lines, header: bool, strip_white: bool) -> tuple[list[s
         raise InputError("There are no lines to read: the file is empty.")
     first = line_fields(lines.marked[0], strip_white=True)
     width = max(
-        [len(first), *(len(line_fields(line, strip_white)) for line in lines.marked[1:LINES_LOOKED_AT])]
+        [len(first), *(len(line_fields(line, strip_white)) for line in lines.marked[1:looked_at])]
     )
     if not width:
-        raise InputError("The first lines of the file are blank, so its columns cannot be counted.")
+        raise NotPortedError("The first lines of the file are blank, so its columns cannot be counted.")
     if not header:
         return [f"V{number}" for number in range(1, width + 1)], False
     if width > len(first) + 1:

@@ -7,8 +7,6 @@ from typing import IO
 
 from rparity.errors import InputError, NotPortedError
 
-BYTE_ORDER_MARK = "\ufeff"
-
 
 def source_text(
     file: str | PathLike[str] | IO[str] | None, text: str | None, encoding: str, skip: int
@@ -24,13 +22,13 @@ def source_text(
         raise InputError("read_csv reads a path, text, or a file that is open in text mode.")
     if "\0" in text:
         raise NotPortedError("The text holds NUL characters, at which R cuts fields short. Is it UTF-16?")
-    lines = text.removeprefix(BYTE_ORDER_MARK).replace("\r\r", "\n\n")
+    lines = text.replace("\r\r", "\n\n")
     return "".join(re.sub("\r\n?", "\n", lines).split("\n", max(skip, 0))[max(skip, 0) :])
 
 
 def _file_text(path: Path, encoding: str) -> str:
     try:
-        return path.read_bytes().decode("utf-8" if encoding.upper() == "UTF-8-BOM" else encoding)
+        return path.read_bytes().decode("utf-8-sig" if encoding.upper() == "UTF-8-BOM" else encoding)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except LookupError as error:

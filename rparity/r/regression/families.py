@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles, one_of
@@ -194,7 +194,7 @@ def family_named(name: str, link: str | None) -> Family:
 
 
 def _y_log_ratio(y: Doubles, mu: Doubles) -> Doubles:
-    return special.xlogy(y, y / mu)
+    return y * np.log(np.where(y == 0, 1, y / mu))
 
 
 def _fractional(y: Doubles) -> np.ndarray:

@@ -18,7 +18,7 @@ from rparity.r.regression.call import GlmCall
 from rparity.r.regression.families import Family
 from rparity.r.regression.fitting import Problem, Solution
 from rparity.r.regression.prediction import predict_link
-from rparity.r.regression.summary import GlmSummary, summarise
+from rparity.r.regression.summary import GlmSummary, dispersion_warnings, summarise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,8 +162,7 @@ class GlmFit:
         return raw
 
     def summary(self) -> GlmSummary:
-        if self.family.estimates_dispersion and self.df_residual > 0 and self.nobs < self.frame.row_count:
-            messages.give([messages.ZERO_WEIGHTS])
+        messages.give(dispersion_warnings(self))
         return summarise(self)
 
     def predict(

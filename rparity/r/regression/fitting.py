@@ -66,9 +66,8 @@ def solve(problem: Problem, start: Doubles | None = None, eta: Doubles | None = 
                 f"The {family.link.name} link has no valid starting values here. {ASK_FOR_START}"
             )
         solution = _in_one_run(problem, eta) or _step_by_step(problem, eta, start)
-    halved = solution.warnings
-    notes = (messages.NOT_CONVERGED,) * (not solution.converged) + (messages.AT_BOUNDARY,) * bool(halved)
-    return replace(solution, warnings=halved + notes + family.fit_warnings(solution.mu))
+    notes = solution.warnings + (messages.NOT_CONVERGED,) * (not solution.converged)
+    return replace(solution, warnings=notes + family.fit_warnings(solution.mu))
 
 
 def _in_one_run(problem: Problem, eta: Doubles) -> Solution | None:
@@ -97,6 +96,8 @@ def _step_by_step(problem: Problem, eta: Doubles, coefficients: Doubles | None) 
         if change < problem.epsilon:
             break
         eta, coefficients, deviance = solution.eta, solution.coefficients, solution.deviance
+    if solution.warnings:  # the last step was halved
+        notes.append(messages.AT_BOUNDARY)
     converged = bool(change < problem.epsilon)
     return replace(solution, iterations=iteration, converged=converged, warnings=tuple(notes))
 

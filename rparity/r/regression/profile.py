@@ -19,6 +19,7 @@ from rparity.r.regression import messages
 from rparity.r.regression.fit import GlmFit, require_fit
 from rparity.r.regression.fitting import solve
 from rparity.r.regression.spline import fmm_spline
+from rparity.r.regression.summary import dispersion_warnings
 
 STEPS_TO_REACH = 5  # on each side, were the profile a straight line
 MOST_STEPS = 9
@@ -37,7 +38,8 @@ def confint(fit: GlmFit, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
     if fit.family.estimates_dispersion and not fit.dispersion > 0:
         raise InputError("The model leaves no residual variation, so its likelihood cannot be profiled.")
     tails = np.array([(1 - level) / 2, 1 - (1 - level) / 2])
-    columns, notes = _chosen(parm, fit.design.names), list[str]()
+    columns = _chosen(parm, fit.design.names)
+    notes = [*dispersion_warnings(fit), *fit.problem.response.warnings]
     limits = np.full((len(columns), 2), np.nan)
     for row, column in enumerate(columns):
         if fit.solution.kept[column]:

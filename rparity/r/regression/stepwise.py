@@ -37,11 +37,11 @@ def step(
     one_of(direction, ("both", "backward", "forward"), "direction")
     if not (isinstance(k, Real) and np.isfinite(float(k))):
         raise InputError(f"k must be a number, such as 2 or log(rows), not {k!r}.")
-    if not np.isfinite(fit.aic):
+    if not fit.aic > -np.inf:
         raise InputError(f"The AIC of this {fit.family.name} model is {fit.aic}, so step cannot proceed.")
     columns = fit.call.table.columns.tolist()
     bounds = scope_of(scope, fit.frame.terms, columns)
-    path, notes = [_record("", fit, k)], list[str]()
+    path, notes = [_record("", fit, k)], list(fit.problem.response.warnings)
     for _ in range(whole_number(steps, "steps", 0, 10**9)):
         move = _best_move(fit, bounds, direction, k, notes)
         if move is None:
@@ -76,16 +76,22 @@ def _best_move(fit: GlmFit, bounds: Scope, direction: str, k: float, notes: list
     notes += [note for move in moves for note in move.warnings]
     if redundant:
         return redundant[-1]
-    gains = [move for move in moves if move.df and move.aic_change < 0]
+    gains = [move for move in moves if move.df and fit.aic + move.aic_change < fit.aic]
     return min(gains, key=lambda move: move.aic_change, default=None)
 
 
 def _aic(fit: GlmFit, k: float) -> float:
-    return fit.aic + (k - 2) * fit.rank
+    return fit.aic + (k - 2) * _equivalent_df(fit)
+
+
+def _equivalent_df(fit: GlmFit) -> int:
+    """As in R's `extractAIC`, each row of weight 0 counts as one more parameter."""
+    return fit.frame.row_count - fit.df_residual
 
 
 def _record(change: str, fit: GlmFit, k: float) -> dict[str, Any]:
-    return {"Step": change, "Resid. Df": fit.df_residual, "Resid. Dev": fit.deviance, "AIC": _aic(fit, k)}
+    freedom = fit.nobs - _equivalent_df(fit)
+    return {"Step": change, "Resid. Df": freedom, "Resid. Dev": fit.deviance, "AIC": _aic(fit, k)}
 
 
 def _anova(path: list[dict[str, Any]]) -> pd.DataFrame:

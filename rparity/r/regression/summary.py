@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from rparity.r.regression import messages
+
 if TYPE_CHECKING:
     from rparity.r.regression.fit import GlmFit
 
@@ -47,6 +49,11 @@ class GlmSummary:
             f"Number of Fisher Scoring iterations: {self.iter}",
         ]
         return "\n".join(lines)
+
+
+def dispersion_warnings(fit: "GlmFit") -> list[str]:
+    is_estimated = fit.family.estimates_dispersion and fit.df_residual > 0
+    return [messages.ZERO_WEIGHTS] if is_estimated and fit.nobs < fit.frame.row_count else []
 
 
 def summarise(fit: "GlmFit") -> GlmSummary:

@@ -17,7 +17,7 @@ from rparity.r.roc_curves.curve import RocCurve, normal_reach
 from rparity.r.roc_curves.observations import LEFT_OUT
 from rparity.r.statistics import sd
 
-PORTED_METHODS = ("delong", "bootstrap")
+PORTED_METHODS = {"delong": "DeLong's", "bootstrap": "Bootstrap"}
 OTHER_METHODS = ("venkatraman", "sensitivity", "specificity")
 MOST_REPLICATES = 1_000_000
 
@@ -48,7 +48,7 @@ def roc_test(
 ) -> RocTest:
     """`roc.test(roc1, roc2, method, alternative = , paired = , conf.level = , boot.n = )`.
 
-    Curves of the same response are paired, on the rows that both score. The method is DeLong's, but for paired curves
+    Curves of the same response are paired, on the rows that both score. The method is DeLong's, but for curves
     of opposite directions it is the stratified bootstrap, which draws from `generator` or the session's stream.
     """
     if not (isinstance(roc1, RocCurve) and isinstance(roc2, RocCurve)):
@@ -72,20 +72,20 @@ def roc_test(
         conf_int = (difference - reach * error, difference + reach * error)
     else:
         error, df = _welch(roc1, roc2)
+    if paired and difference == 0 and math.isnan(error):
+        raise InputError("DeLong's test needs at least two controls and two cases in each curve.")
     with np.errstate(all="ignore"):
-        statistic = 0.0 if difference == error == 0 else float(np.divide(difference, error))
-    title = f"{'Bootstrap' if method == 'bootstrap' else 'DeLong' + chr(39) + 's'} test for two "
-    title += "correlated ROC curves" if paired else "ROC curves"
+        statistic = 0.0 if df is None and difference == error == 0 else float(np.divide(difference, error))
+    title = f"{PORTED_METHODS[method]} test for two {'correlated ' if paired else ''}ROC curves"
     p_value = _p_value(statistic, alternative, df)
     return RocTest(title, alternative, paired, (roc1.auc, roc2.auc), statistic, p_value, df, conf_int)
 
 
 def _pairing(roc1: RocCurve, roc2: RocCurve, asked: bool | None) -> bool:
     one_of(asked, (None, True, False), "paired")
-    first, second = roc1.observations, roc2.observations
-    alike = first.levels == second.levels and np.array_equal(first.groups, second.groups)
+    alike = roc1.observations.pairs_with(roc2.observations)
     if asked and not alike:
-        raise InputError("The curves cannot be paired: their responses or levels differ.")
+        raise InputError("The curves cannot be paired: their responses or levels differ, in value or in type.")
     if alike and asked is not None and not asked:
         warnings.warn("The ROC curves seem to be paired; consider a paired test", RWarning, stacklevel=3)
     return alike if asked is None else bool(asked)
@@ -102,7 +102,7 @@ def _on_shared_rows(curve: RocCurve, other: RocCurve) -> RocCurve:
 def _method(asked: str | None, same_direction: bool) -> str:
     if asked is None:
         return "delong" if same_direction else "bootstrap"
-    method = full_name(asked, PORTED_METHODS + OTHER_METHODS, "method")
+    method = full_name(asked, (*PORTED_METHODS, *OTHER_METHODS), "method")
     if method in OTHER_METHODS:
         raise NotPortedError(f"roc.test's method {method!r} is not ported; 'delong' and 'bootstrap' are.")
     if method == "delong" and not same_direction:

@@ -11,12 +11,11 @@ from rparity.errors import InputError
 from rparity.r.arguments import Doubles
 
 DEFAULT_COORDINATES = ("threshold", "specificity", "sensitivity")
-# The coordinates that move one way along a curve, each with the axis that it measures.
-INPUTS = {
-    "threshold": "threshold",
-    **dict.fromkeys(("specificity", "tn", "fp", "tnr", "fpr", "1-specificity"), "specificity"),
-    **dict.fromkeys(("sensitivity", "tp", "fn", "tpr", "fnr", "1-sensitivity", "recall"), "sensitivity"),
-}
+# The coordinates that move one way along a curve.
+INPUTS = (
+    *DEFAULT_COORDINATES, "tn", "tp", "fn", "fp", "tnr", "tpr", "fnr", "fpr", "recall", "1-specificity",
+    "1-sensitivity",
+)  # fmt: skip
 SYNONYMS = {"npe": "1-npv", "ppe": "1-ppv", "topleft": "closest.topleft", "t": "threshold"}
 
 
@@ -68,28 +67,27 @@ def named_points(table: pd.DataFrame, name: str, best_method: str) -> pd.DataFra
 
 
 def _corners(table: pd.DataFrame) -> NDArray[np.bool_]:
-    """The points that no neighbour beats on one axis while it ties on the other."""
+    """The points that no neighbour beats on one axis while it ties on the other; pROC adds those at sensitivity 0."""
     sp, se = table["specificity"].to_numpy(), table["sensitivity"].to_numpy()
-    return (np.diff(sp, prepend=-1) > 0) & (np.diff(se, append=-1) < 0)
+    return (np.diff(sp, prepend=-1) > 0) & ((np.diff(se, append=-1) < 0) | (se == 0))
 
 
 def points_reaching(table: pd.DataFrame, coordinate: str, targets: Doubles) -> tuple[Any, ...]:
     """Thresholds, specificities and sensitivities where a coordinate has these values.
 
-    Of several such points the upper left is taken. Between two points the curve is interpolated, with no threshold.
+    Of several such points pROC takes the first as the coordinate rises: for specificity and sensitivity, the upper
+    left. Between two points the curve is interpolated. Only a point hit by those two names has a threshold.
     """
     along = table[coordinate].to_numpy()
     if not ((targets >= along.min()) & (targets <= along.max())).all():
         raise InputError(f"Each {coordinate} must lie from {along.min():g} to {along.max():g}.")
     points = table[list(DEFAULT_COORDINATES)].to_numpy()
-    if INPUTS[coordinate] == "sensitivity":
-        along, points = along[::-1], points[::-1]
     if along[0] > along[-1]:
-        along, targets = -along, -targets
+        along, points = along[::-1], points[::-1]
     after = along.searchsorted(targets)
     found, between = points[after], along[after] != targets
     after = after[between]
     shares = (targets[between] - along[after - 1]) / (along[after] - along[after - 1])
     found[between, 1:] = points[after - 1, 1:] + shares[:, None] * (points[after, 1:] - points[after - 1, 1:])
-    found[between, 0] = np.nan
+    found[between | (coordinate not in DEFAULT_COORDINATES), 0] = np.nan
     return tuple(found.T)

@@ -143,7 +143,7 @@ class RocCurve:
     ) -> tuple[Doubles, Doubles, Doubles]:
         if not targets.size or np.isnan(targets).any():
             raise InputError("x must hold at least one number, and none that is missing.")
-        coordinate = coordinates.full_name(input, list(coordinates.INPUTS), "input")
+        coordinate = coordinates.full_name(input, coordinates.INPUTS, "input")
         if coordinate == "threshold":
             return targets, *points.points_at(self._sign * targets, *self._rising)
         return coordinates.points_reaching(table, coordinate, targets)

@@ -13,7 +13,8 @@ from rparity.r.factors import as_factor, as_vector, factor
 from rparity.r.formatting import as_character
 from rparity.r.reading.numbers import is_number, parse_numbers
 
-LEFT_OUT, CONTROL, CASE = -1, 0, 1
+MISSING, LEFT_OUT, CONTROL, CASE = -2, -1, 0, 1
+NOT_NUMERIC = ("boolean", "categorical", "string")
 
 
 class Observations(NamedTuple):
@@ -22,10 +23,20 @@ class Observations(NamedTuple):
     groups: NDArray[np.integer]
     scores: Doubles
     levels: tuple[str, str]
+    types: tuple[str, str]  # in R, of the response and of its levels
 
     def scores_of(self, group: int) -> Doubles:
         """The scores of the controls or of the cases, in their order."""
         return self.scores[(self.groups == group) & ~np.isnan(self.scores)]
+
+    def pairs_with(self, other: "Observations") -> bool:
+        """`are.paired`: the responses are the same, in type too, as given or once other levels are left out."""
+        if (self.levels, self.types) != (other.levels, other.types):
+            return False
+        if np.array_equal(self.groups, other.groups):
+            return True
+        complete = not any(np.isnan(rows.scores).any() or MISSING in rows.groups for rows in (self, other))
+        return complete and np.array_equal(*(rows.groups[rows.groups >= CONTROL] for rows in (self, other)))
 
 
 def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observations:
@@ -33,7 +44,8 @@ def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observat
     outcomes, scores = as_vector(response, "response"), _scores(as_vector(predictor, "predictor"))
     if len(outcomes) != scores.size:
         raise InputError(f"The response has {len(outcomes):,} values but the predictor has {scores.size:,}.")
-    if not na_rm and (pd.isna(outcomes).any() or np.isnan(scores).any()):
+    missing = pd.isna(outcomes)
+    if not na_rm and (missing.any() or np.isnan(scores).any()):
         raise InputError(
             "The response or the predictor has missing values; na_rm=True leaves those rows out."
         )
@@ -44,13 +56,19 @@ def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observat
         message = f"'response' has more than two levels; {names[0]!r} and {names[1]!r} are used. Set levels."
         warnings.warn(message, RWarning, stacklevel=3)
         groups = np.where(groups > CASE, LEFT_OUT, groups)
-    return Observations(groups, scores, (names[0], names[1]))
+    types = _r_type(outcomes), "string" if levels is None else _r_type(as_vector(levels, "levels"))
+    return Observations(np.where(missing, MISSING, groups), scores, (names[0], names[1]), types)
+
+
+def _r_type(values: Any) -> str:
+    kind = pd.api.types.infer_dtype(values)
+    return kind if kind in NOT_NUMERIC else "numeric"
 
 
 def _groups(outcomes: Any, levels: Any) -> tuple[NDArray[np.integer], list[str]]:
     # A study draws thousands of curves, nearly always of a factor or of 0 and 1: these need no sorting of labels.
     if levels is None and isinstance(outcomes, pd.Categorical):
-        return outcomes.codes.copy(), [as_character(level) for level in outcomes.categories.tolist()]
+        return outcomes.codes, [as_character(level) for level in outcomes.categories.tolist()]
     if levels is None and isinstance(outcomes, np.ndarray) and outcomes.dtype.kind in "biuf":
         ones = outcomes == 1
         if 0 < np.count_nonzero(ones) == np.count_nonzero(outcomes) < ones.size:
@@ -63,7 +81,7 @@ def _scores(predictor: Any) -> Doubles:
     if isinstance(predictor, pd.Categorical) and predictor.ordered:
         return _ordered_scores(as_factor(predictor))
     kind = pd.api.types.infer_dtype(predictor)
-    if kind in ("boolean", "categorical", "string"):
+    if kind in NOT_NUMERIC:
         raise InputError(
             f"The predictor must be numeric or an ordered factor, not {kind}. Give the model's scores: "
             "predicted classes make a curve of one point."

@@ -57,11 +57,18 @@ def partial_area(x: Doubles, y: Doubles, low: float, high: float) -> float:
     """The area from `low` to `high` of a rising `x`."""
     if not 0 <= low <= high <= 1:
         raise InputError(f"The bounds of a partial AUC must lie from 0 to 1, not at {low!r} and {high!r}.")
-    left, right = x[:-1].clip(low, high), x[1:].clip(low, high)
-    inside = np.flatnonzero(right > left)
-    slopes = (y[inside + 1] - y[inside]) / (x[inside + 1] - x[inside])
-    heights = y[inside] + slopes * ((left[inside] + right[inside]) / 2 - x[inside])
-    return float(long_sum(heights * (right[inside] - left[inside])))
+    first, end = x.searchsorted(low, "left"), x.searchsorted(high, "right")
+    at_low = y[first] if x[first] == low else _height(x, y, low, first - 1, first)
+    at_high = y[end - 1] if x[end - 1] == high else _height(x, y, high, end, end - 1)
+    if first == end:
+        return float((at_low + at_high) / 2 * (high - low))
+    upper_piece = (y[end - 1] + at_high) / 2 * (high - x[end - 1])
+    lower_piece = (y[first] + at_low) / 2 * (x[first] - low)
+    return float(area(x[first:end], y[first:end]) + upper_piece + lower_piece)
+
+
+def _height(x: Doubles, y: Doubles, bound: float, outside: int, inside: int) -> float:
+    return y[outside] + (bound - x[outside]) / (x[inside] - x[outside]) * (y[inside] - y[outside])
 
 
 def standardised(partial: float, low: float, high: float) -> float:

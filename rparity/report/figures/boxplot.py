@@ -36,10 +36,11 @@ def boxplot_png(study: Study) -> bytes:
 
 
 @vector
-def boxplot(study: Study) -> Figure:
+def boxplot(study: Study, compact: bool = False) -> Figure:
     """The report's lies on its side, so that long names can be read."""
     lines = max(label(model.name).count("\n") + 1 for model in study.models)
-    figure = new_figure(0.8 + max(0.26, 0.135 * lines) * len(study.models))
+    margin, row = (0.45, 0.2) if compact else (0.8, 0.26)
+    figure = new_figure(margin + max(row, 0.135 * lines) * len(study.models))
     axes = figure.add_subplot()
     _draw(axes, study, "horizontal")
     axes.set(xlim=_scale(study), xlabel="Gini")

@@ -110,7 +110,7 @@ def add_legend(figure: Figure, lines: dict[str, Line2D]) -> None:
         return
     names = [label(name, width=50, lines=2) for name in lines]
     longest = max(len(line) for name in names for line in name.split("\n"))
-    columns = max(1, int(figure.get_figwidth() / (0.6 + 0.06 * longest)))
+    columns = max(1, int(figure.get_figwidth() / (0.6 + 0.055 * longest)))
     height = math.ceil(len(names) / columns) * 0.15 * max(name.count("\n") + 1 for name in names)
     figure.set_figheight(figure.get_figheight() + height + 0.1)
     figure.legend(list(lines.values()), names, loc="outside upper center", ncols=columns)

@@ -13,7 +13,7 @@ MOST_TICKS = 8
 
 @vector
 def learning_curves(robustness: Robustness) -> Figure:
-    figure = new_figure(2.7)
+    figure = new_figure(3.0)
     holdout, development = figure.subplots(1, 2, sharey=True)
     rows = sorted({point.x for curve in robustness.learning for point in curve.points})
     ticks = rows[:: -(1 + (len(rows) - 1) // MOST_TICKS)] if rows else []
@@ -29,7 +29,7 @@ def learning_curves(robustness: Robustness) -> Figure:
 
 @vector
 def spoiled_rows(robustness: Robustness) -> Figure:
-    figure = new_figure(2.7)
+    figure = new_figure(2.4)
     outliers, labels = figure.subplots(1, 2, sharey=True)
     for axes, curves, title in (
         (outliers, robustness.outliers, "Outliers"),
@@ -37,7 +37,8 @@ def spoiled_rows(robustness: Robustness) -> Figure:
     ):
         lines = _draw_curves(axes, curves, "holdout")
         axes.set(xlabel="Share of development rows spoiled", title=title)
-        axes.xaxis.set_major_formatter(PercentFormatter(xmax=1))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(PercentFormatter(xmax=1, decimals=0))
     outliers.set_ylabel("Mean holdout Gini")
     add_legend(figure, lines)
     return figure
@@ -52,13 +53,13 @@ def equal_weights(robustness: Robustness) -> Figure:
     for axes, correlation in zip(row, correlations, strict=True):
         points = [point for point in robustness.equal_weights if point.correlation == correlation]
         predictors = [point.predictors for point in points]
-        (lines["The article's bound, k/96"],) = axes.plot(
+        (lines["The bound, k/96"],) = axes.plot(
             predictors, [point.bound for point in points], color=INK, linewidth=2
         )
         for index, (name, losses) in enumerate(
             (
-                ("Every weight 0.5, simulated", [point.half_simulated for point in points]),
-                ("Best common weight, simulated", [point.common_simulated for point in points]),
+                ("Every weight 0.5", [point.half_simulated for point in points]),
+                ("Best common weight", [point.common_simulated for point in points]),
             )
         ):
             (lines[name],) = axes.plot(predictors, losses, **line_style(index))

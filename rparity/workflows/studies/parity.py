@@ -79,7 +79,7 @@ def _left_out(
 
 
 def _same_columns(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A term that one side lacks is missing there, and so a difference. R may have read another letter case."""
+    """A term that one side lacks is missing there, so it differs. R may have read another letter case."""
     spellings = {column_key(name): name for name in theirs.columns.difference(ours.columns)}
     unmatched = ours.columns.difference(theirs.columns)
     ours = ours.rename(columns={name: spellings.pop(column_key(name), name) for name in unmatched})

@@ -3,15 +3,14 @@ import pytest
 from rparity.errors import InputError
 from studies import EVERY_KEY, INDEPENDENT, KEPT, run, write_study
 
-OF_METHOD = {
-    "imputation-before-split", "missing-as-zero", "omitted-rows", "flipped-direction", "
-    ""direction-from-holdout",
-    "separation", "not-converged", "aliased-columns", "dropped-rows", "percent-of-best-divisor",
-}  # fmt: skip
-
 
 def found(study, out):
-    return {finding.id: finding.detail for finding in run(study, out).findings if finding.id in OF_METHOD}
+    """The findings about the method, not those about how well a model did."""
+    return {
+        finding.id: finding.detail
+        for finding in run(study, out).findings
+        if finding.id != "unchecked" and not finding.title.startswith("First split")
+    }
 
 
 def test_a_sound_study_has_none(tmp_path):
