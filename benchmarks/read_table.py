@@ -22,9 +22,7 @@ def write_scores(path: Path) -> None:
     with path.open("w") as file:
         file.write("bad,champion,challenger,sample\n")
         for outcome, champion, challenger, sample in draw.random((ROWS, 4)):
-            file.write(
-                f"{int(outcome < 0.2)},{champion:.17g},{challenger:.6f},{'dev' if sample < 0.7 else 'test'}\n"
-            )
+            file.write(f"{int(outcome < 0.2)},{champion:.17g},{challenger:.6f},{'dev' if sample < 0.7 else 'test'}\n")
 
 
 if __name__ == "__main__":

@@ -65,9 +65,7 @@ def _describe(mistake: Any, schema: type[BaseModel], content: dict[str, Any]) ->
     key = _key(location, content, kind == "missing")
     if kind == "extra_forbidden":
         known = list(_keys_at(schema, location[:-1]))
-        return f"{key} is not a key." + (
-            suggestion(location[-1], known) or f" The keys here: {', '.join(known)}."
-        )
+        return f"{key} is not a key." + (suggestion(location[-1], known) or f" The keys here: {', '.join(known)}.")
     if kind == "missing":
         return f"{key} is missing."
     if kind == "union_tag_not_found":
@@ -83,9 +81,7 @@ def _describe(mistake: Any, schema: type[BaseModel], content: dict[str, Any]) ->
 
 
 def _not_allowed(key: str, value: object, expected: str) -> str:
-    return f"{key} is {value!r}; the choices are {expected}." + suggestion(
-        str(value), expected.split("'")[1::2]
-    )
+    return f"{key} is {value!r}; the choices are {expected}." + suggestion(str(value), expected.split("'")[1::2])
 
 
 def _key(location: tuple[str | int, ...], content: Any, absent: bool) -> str:
@@ -103,15 +99,10 @@ def _keys_at(schema: type[BaseModel], location: tuple[str | int, ...]) -> Iterat
     tables = [schema]
     for part in location:
         fields = [
-            field
-            for table in tables
-            for name, field in table.model_fields.items()
-            if part in (name, field.alias)
+            field for table in tables for name, field in table.model_fields.items() if part in (name, field.alias)
         ]
         tagged = [
-            table
-            for table in tables
-            if any(get_args(f.annotation) == (part,) for f in table.model_fields.values())
+            table for table in tables if any(get_args(f.annotation) == (part,) for f in table.model_fields.values())
         ]
         tables = [table for field in fields for table in _tables_in(field.annotation)] or tagged or tables
     return (field.alias or name for table in tables for name, field in table.model_fields.items())

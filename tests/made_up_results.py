@@ -75,15 +75,10 @@ def audit_results(passing=True):
     parity = Parity(
         values=values,
         not_covered=[NotCovered(name="helper", side="r", source=R_SOURCE, reason="It is a function.")],
-        planted_errors=[
-            PlantedError(name="loans", error="One cell moved.", path="loans$age[3]", caught=True)
-        ],
+        planted_errors=[PlantedError(name="loans", error="One cell moved.", path="loans$age[3]", caught=True)],
     )
     return _results(
-        kind="audit",
-        verdict=parity.derived_verdict(),
-        parity=parity,
-        first_divergence=None if passing else divergence,
+        kind="audit", verdict=parity.derived_verdict(), parity=parity, first_divergence=None if passing else divergence
     )
 
 
@@ -93,15 +88,7 @@ def study_results(names=("Unit weights", "Logit")):
     ginis = {name: random.normal(0.6, 0.03, 20) for name in names}
     summary = {"Min.": 1, "1st Qu.": 22, "Median": 29.88, "Mean": 29.88, "3rd Qu.": 35, "Max.": 80}
     columns = [
-        Column(
-            name=name,
-            kind="number",
-            missing_in_file=3,
-            missing=0,
-            summary=summary,
-            r_missing=0,
-            r_summary=summary,
-        )
+        Column(name=name, kind="number", missing_in_file=3, missing=0, summary=summary, r_missing=0, r_summary=summary)
         for name in names
     ]
     study = Study(
@@ -159,10 +146,7 @@ def _study_model(name, place):
             outliers=[gini - 0.15],
         ),
         terms_label="Coefficients",
-        terms=[
-            Term(name=name, mean=-0.03512, sd=0.004, splits=20),
-            Term(name="aliased", mean=None, sd=None, splits=0),
-        ],
+        terms=[Term(name=name, mean=-0.03512, sd=0.004, splits=20), Term(name="aliased", mean=None, sd=None, splits=0)],
     )
 
 
@@ -176,6 +160,4 @@ def _assessed(random, probability):
 
 def _results(**fields):
     provenance = Provenance(command="rparity run", hashes={"loans.csv": "ab" * 32}, python={"Python": "3.11"})
-    return Results(
-        created=datetime(2025, 3, 4, 5, 6, tzinfo=UTC), title="Loans", provenance=provenance, **fields
-    )
+    return Results(created=datetime(2025, 3, 4, 5, 6, tzinfo=UTC), title="Loans", provenance=provenance, **fields)

@@ -29,9 +29,6 @@ def live_cases(script, folder, seed=LIVE_SEED):
     """The cases that `fixtures/<script>` draws from another seed in this machine's R."""
     output = folder / "cases.json"
     subprocess.run(
-        ["Rscript", script, str(output), str(seed)],
-        cwd=FIXTURES,
-        env={**os.environ, "LC_ALL": "C.UTF-8"},
-        check=True,
+        ["Rscript", script, str(output), str(seed)], cwd=FIXTURES, env={**os.environ, "LC_ALL": "C.UTF-8"}, check=True
     )
     return stored_cases(output)

@@ -73,16 +73,12 @@ def replay_all(cases, call, function, check):
         except (Exception, pytest.fail.Exception) as error:
             failures.append(f"{' '.join(str(error).split())}\n{case}")
     assert not_ported <= MOST_NOT_PORTED * len(chosen)
-    assert not failures, f"{len(failures)} of {len(chosen)} differ:\n" + "\n\n".join(
-        sorted(failures, key=len)[:4]
-    )
+    assert not failures, f"{len(failures)} of {len(chosen)} differ:\n" + "\n\n".join(sorted(failures, key=len)[:4])
 
 
 def same_numbers(ours, theirs):
     """Equal to the last bit; NA and NaN are one."""
-    np.testing.assert_array_equal(
-        np.ravel(ours).astype(float), np.ravel(np.array(theirs, float)), strict=True
-    )
+    np.testing.assert_array_equal(np.ravel(ours).astype(float), np.ravel(np.array(theirs, float)), strict=True)
 
 
 def same_vector(ours, typed):

@@ -26,8 +26,7 @@ def write_study(folder, data=KEPT, model=GLM, top="seed = 1\niterations = 3", ta
         file.write_text(table, encoding="utf-8")
     path = folder / "study.toml"
     path.write_text(
-        f'{top}\n[data]\nfile = {json.dumps(str(file))}\ntarget = "{target}"\n{data}\n'
-        f'[[model]]\nname = "M"\n{model}\n',
+        f'{top}\n[data]\nfile = {json.dumps(str(file))}\ntarget = "{target}"\n{data}\n[[model]]\nname = "M"\n{model}\n',
         encoding="utf-8",
     )
     return path

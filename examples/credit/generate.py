@@ -17,17 +17,10 @@ SEED = 2024
 LOANS = 2000
 # label: (share of the loans, effect on the log odds of default)
 HOUSING = {"own": (0.45, -0.35), "rent": (0.40, 0.25), "with family": (0.15, 0.0)}
-PURPOSE = {
-    "car": (0.35, -0.2),
-    "debt consolidation": (0.3, 0.3),
-    "home": (0.25, -0.1),
-    "business": (0.1, 0.45),
-}
+PURPOSE = {"car": (0.35, -0.2), "debt consolidation": (0.3, 0.3), "home": (0.25, -0.1), "business": (0.1, 0.45)}
 
 
-def draw_category(
-    generator: r.Generator, table: dict[str, tuple[float, float]]
-) -> tuple[np.ndarray, np.ndarray]:
+def draw_category(generator: r.Generator, table: dict[str, tuple[float, float]]) -> tuple[np.ndarray, np.ndarray]:
     shares, effects = np.array(list(table.values())).T
     drawn = np.searchsorted(np.cumsum(shares)[:-1], generator.runif(LOANS))
     return np.array(list(table))[drawn], effects[drawn]

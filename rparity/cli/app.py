@@ -1,12 +1,10 @@
 """The `rparity` command."""
 
-import importlib
-import pkgutil
 import sys
 
 import typer
 
-from rparity.cli import commands
+from rparity.cli.commands import audit, init, record, report, robustness, run, score, validate, verify
 from rparity.errors import RparityError
 
 BAD_INPUT = 2
@@ -17,9 +15,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
-for module in pkgutil.iter_modules(commands.__path__):
-    app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+for module in (run, init, record, audit, validate, score, robustness, report, verify):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
 
 
 def main() -> None:

@@ -12,12 +12,10 @@ Organisation = Annotated[
     str | None, typer.Option("--organisation", help="Who issues the report.", rich_help_panel=PANEL)
 ]
 Logo = Annotated[
-    Path | None,
-    typer.Option("--logo", metavar="FILE", help="An image for the first page.", rich_help_panel=PANEL),
+    Path | None, typer.Option("--logo", metavar="FILE", help="An image for the first page.", rich_help_panel=PANEL)
 ]
 Templates = Annotated[
-    Path | None,
-    typer.Option("--templates", metavar="DIR", help="Templates that replace ours.", rich_help_panel=PANEL),
+    Path | None, typer.Option("--templates", metavar="DIR", help="Templates that replace ours.", rich_help_panel=PANEL)
 ]
 NoReport = Annotated[
     bool, typer.Option("--no-report", help="Write the results, but no HTML or PDF.", rich_help_panel=PANEL)

@@ -72,18 +72,12 @@ def _values_table(values: list[ComparedValue]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for title in ("value", "R line", "cells", "differ", "worst difference", "rating"):
         table.add_column(title, justify="left" if title in ("value", "rating") else "right", overflow="fold")
-    shown = {
-        id(value) for value in sorted(values, key=lambda value: value.rating != "different")[:MAX_VALUES]
-    }
+    shown = {id(value) for value in sorted(values, key=lambda value: value.rating != "different")[:MAX_VALUES]}
     for value in (value for value in values if id(value) in shown):
         worst = "" if value.worst_difference is None else f"{value.worst_difference:.2g}"
         counts = (f"{value.cells:,}", f"{value.differing_cells:,}") if value.cells else ("", "")
         table.add_row(
-            _plain(value.name),
-            str(value.r_source.line or ""),
-            *counts,
-            worst,
-            Text(value.rating, STYLES[value.rating]),
+            _plain(value.name), str(value.r_source.line or ""), *counts, worst, Text(value.rating, STYLES[value.rating])
         )
     if len(values) > MAX_VALUES:
         table.add_row(f"and {len(values) - MAX_VALUES:,} more")
@@ -92,11 +86,10 @@ def _values_table(values: list[ComparedValue]) -> Table:
 
 def _verdict(parity: Parity) -> str:
     values, different = len(parity.values), len(parity.rated("different"))
-    planted = f"{sum(error.caught for error in parity.planted_errors)} of {len(parity.planted_errors)} planted errors were caught"
+    caught = sum(error.caught for error in parity.planted_errors)
+    planted = f"{caught} of {len(parity.planted_errors)} planted errors were caught"
     if different:
-        return (
-            f"Parity fails: {different:,} of {values:,} values {'differs' if different == 1 else 'differ'}."
-        )
+        return f"Parity fails: {different:,} of {values:,} values {'differs' if different == 1 else 'differ'}."
     if not parity.cells:
         return f"Parity fails. {NOTHING_COMPARED} {NOTHING_COMPARED_MEND}"
     if parity.derived_verdict() == "fail":

@@ -10,10 +10,7 @@ PANEL = "Reading the file"
 Separator = Annotated[
     str | None,
     typer.Option(
-        "--separator",
-        metavar="MARK",
-        help="Such as ';' or tab. By default found from the file.",
-        rich_help_panel=PANEL,
+        "--separator", metavar="MARK", help="Such as ';' or tab. By default found from the file.", rich_help_panel=PANEL
     ),
 ]
 Decimal = Annotated[
@@ -24,9 +21,7 @@ Decimal = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    typer.Option(
-        "--encoding", metavar="NAME", help="Such as cp1252. By default UTF-8.", rich_help_panel=PANEL
-    ),
+    typer.Option("--encoding", metavar="NAME", help="Such as cp1252. By default UTF-8.", rich_help_panel=PANEL),
 ]
 Missing = Annotated[
     list[str] | None,

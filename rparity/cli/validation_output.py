@@ -19,9 +19,7 @@ def print_validation(results: Results) -> None:
     console = _plain_console()
     console.print(f"The event is {data.target} = {data.event}.")
     names = [Column(heading, overflow="fold") for heading in ("Score", "Sample")]
-    figures = [
-        Column(name, justify="right") for name in ("Rows", "AUC", "95% interval", "Gini", "KS", "Brier")
-    ]
+    figures = [Column(name, justify="right") for name in ("Rows", "AUC", "95% interval", "Gini", "KS", "Brier")]
     table = Table(*names, *figures, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name, model in results.models.items():
         for sample in model.samples:

@@ -63,9 +63,7 @@ class ReferenceCheck:
     def checkpoint(self, name: str, value: Any) -> None:
         """`rparity.checkpoint` calls this."""
         self.visits[name] += 1
-        self.checkpoints.append(
-            replace(Value.of(name, value, source_at(sys._getframe(2))), visit=self.visits[name])
-        )
+        self.checkpoints.append(replace(Value.of(name, value, source_at(sys._getframe(2))), visit=self.visits[name]))
 
     def _reference(self, path: Path) -> Reference:
         if path.is_dir():
@@ -82,9 +80,7 @@ class ReferenceCheck:
         reference = load_reference(folder)
         # By content, as a checkout gives every file a new date.
         if script.is_file() and sha256_of(script) != reference.manifest.script_sha256:
-            raise InputError(
-                f"{folder.name} is older than {script.name}, which has changed since. {RECORD_AGAIN}"
-            )
+            raise InputError(f"{folder.name} is older than {script.name}, which has changed since. {RECORD_AGAIN}")
         return reference
 
 
@@ -109,9 +105,5 @@ def _problem(comparison: Comparison, r: Trace, python: Trace, rules: Rules) -> s
             reasons = [gap.reason for gap in comparison.parity.not_covered if gap.name.startswith(value.name)]
             return f"`{value.name}` could not be compared. {next(iter(reasons), '')}"
     if comparison.verdict != "pass":
-        return (
-            "A planted error was not caught."
-            if compared
-            else "Nothing was compared: give at least one value."
-        )
+        return "A planted error was not caught." if compared else "Nothing was compared: give at least one value."
     return None

@@ -15,10 +15,7 @@ from rparity.parity.python_recorder import names_read, root_names, targets_of
 from rparity.parity.trace import Trace, Value
 from rparity.results.parity import Source
 
-LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).parents[1]),
-)
+LIBRARIES = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(Path(__file__).parents[1]))
 
 
 def source_at(frame: FrameType, line: int | None = None) -> Source:
@@ -33,26 +30,20 @@ def trace_of_call(values: Mapping[str, Any], frame: FrameType) -> Trace:
     for statement in statements:
         for name in (name for target in targets_of(statement) for name in root_names(target)):
             uses = names_read(statement)
-            origins[name] = (
-                statement.lineno,
-                uses | origins[name][1] if name in uses & set(origins) else uses,
-            )
+            origins[name] = (statement.lineno, uses | origins[name][1] if name in uses & set(origins) else uses)
     calls = [node for statement in statements[-1:] for node in ast.walk(statement)]
     arguments = {node.arg: names_read(node.value) for node in calls if isinstance(node, ast.keyword)}
 
     def traced(name: str, value: Any) -> Value:
         variable = next(
-            (other for other in (name, *origins) if other in origins and frame.f_locals.get(other) is value),
-            None,
+            (other for other in (name, *origins) if other in origins and frame.f_locals.get(other) is value), None
         )
         line, uses = origins[variable] if variable else (None, arguments.get(name, set()))
         return replace(Value.of(name, value, source_at(frame, line)), uses=frozenset(uses))
 
     asserted = tuple(traced(name, value) for name, value in values.items())
     others = tuple(
-        traced(name, value)
-        for name, value in frame.f_locals.items()
-        if name in origins and name not in values
+        traced(name, value) for name, value in frame.f_locals.items() if name in origins and name not in values
     )
     called = {name for value in (*asserted, *others) for name in value.uses}
     return Trace(asserted, tuple(_own_code(called, frame.f_globals, {}).items()), others)
@@ -66,9 +57,7 @@ def _statements_so_far(frame: FrameType) -> Iterator[ast.stmt]:
     return iter(sorted((node for node in found if node.lineno in lines), key=lambda node: node.lineno))
 
 
-def _own_code(
-    names: set[str], scope: Mapping[str, Any], found: dict[str, frozenset[str]]
-) -> dict[str, frozenset[str]]:
+def _own_code(names: set[str], scope: Mapping[str, Any], found: dict[str, frozenset[str]]) -> dict[str, frozenset[str]]:
     """What each of the project's own functions and modules among `names` reads, and so on from those."""
     for name in sorted(names - set(found)):
         code = scope.get(name)

@@ -32,12 +32,7 @@ class Comparison:
 
 
 def compare(
-    r: Trace,
-    python: Trace,
-    rules: Rules | None = None,
-    *,
-    in_step: Collection[str] = (),
-    reconcile: bool = True,
+    r: Trace, python: Trace, rules: Rules | None = None, *, in_step: Collection[str] = (), reconcile: bool = True
 ) -> Comparison:
     """`in_step` names values that have one row for each turn of a loop: the earliest row diverges first."""
     rules = rules or Rules()
@@ -54,9 +49,7 @@ def compare(
     roots = [(outcome, fault) for outcome, fault in diverging if not follows[outcome]][:MAX_DIAGNOSES]
     diagnoses = {outcome: diagnoser.diagnose(outcome, fault) for outcome, fault in roots}
     parity = Parity(
-        values=[
-            compared_value(outcome, diagnoses.get(outcome), follows.get(outcome)) for outcome in compared
-        ],
+        values=[compared_value(outcome, diagnoses.get(outcome), follows.get(outcome)) for outcome in compared],
         not_covered=[*(gap for outcome in outcomes for gap in _gaps(outcome)), *_unpaired(pairing)],
         reconciliations=reconcile_frames(compared) if reconcile else [],
         planted_errors=plant_errors(compared),
@@ -64,9 +57,7 @@ def compare(
     return Comparison(parity, _first_divergence(*roots[0], diagnoses[roots[0][0]]) if roots else None)
 
 
-def _in_order_of_divergence(
-    outcomes: list[Outcome], r: Trace, in_step: Collection[str]
-) -> list[tuple[Outcome, Fault]]:
+def _in_order_of_divergence(outcomes: list[Outcome], r: Trace, in_step: Collection[str]) -> list[tuple[Outcome, Fault]]:
     """Each value that differs, with its first fault."""
     order = {id(value): k for k, value in enumerate(r.values)}
     loop = min((k for k, value in enumerate(r.values) if value.name in in_step), default=0)

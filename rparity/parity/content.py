@@ -87,9 +87,6 @@ class Array:
             names[axis] = tuple(labels[position] for position in positions)
         return Array(self.column.take(grid.ravel(order="F")), grid.shape, tuple(names), self.role)
 
-    def head(self, rows: int) -> Array:
-        return self.take(0, np.arange(min(rows, self.shape[0])))
-
     def to_numpy(self) -> NDArray[Any]:
         return self.column.to_numpy().reshape(self.shape, order="F")
 
@@ -103,9 +100,6 @@ class Items:
     def get(self, name: str) -> Content | None:
         return next((item for key, item in self.items if key == name), None)
 
-    def head(self, rows: int) -> Items:
-        return replace(self, items=self.items[:rows])
-
 
 @dataclass(frozen=True, eq=False)
 class Frame(Items):
@@ -113,10 +107,6 @@ class Frame(Items):
 
     rows: int
     index: tuple[tuple[str, Content], ...] = ()
-
-    def head(self, rows: int) -> Frame:
-        items = tuple((name, column.head(rows)) for name, column in self.items)
-        return Frame(items, min(rows, self.rows))
 
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
@@ -135,9 +125,6 @@ class Model(Items):
 @dataclass(frozen=True)
 class Uncaptured:
     reason: str
-
-    def head(self, rows: int) -> Uncaptured:
-        return self
 
 
 Content = Array | Items | Uncaptured

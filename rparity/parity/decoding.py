@@ -5,18 +5,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from rparity.parity.content import (
-    NA,
-    Array,
-    CellType,
-    Column,
-    Content,
-    Frame,
-    Items,
-    Model,
-    Numbers,
-    Uncaptured,
-)
+from rparity.parity.content import NA, Array, CellType, Column, Content, Frame, Items, Model, Numbers, Uncaptured
 
 NO_CELLS = np.empty(0)
 

@@ -7,9 +7,7 @@ from rparity.results.base import Criterion, Finding
 from rparity.results.parity import FirstDivergence, Parity, Tolerance
 
 NO_CAUSE = "No known cause fits these numbers."
-NO_CAUSE_MEND = (
-    "Read the two statements side by side, and add checkpoint(name, value) before them on both sides."
-)
+NO_CAUSE_MEND = "Read the two statements side by side, and add checkpoint(name, value) before them on both sides."
 NOTHING_COMPARED = "No value of the R script has a counterpart in the port, so nothing was compared."
 NOTHING_COMPARED_MEND = (
     "Give the values the same names, pair them in a config, or call checkpoint(name, value) on both sides."
@@ -22,11 +20,7 @@ def headline(first: FirstDivergence) -> str:
 
 def explanation(first: FirstDivergence) -> str:
     """The first divergence as plain text, for a test's failure and for JUnit."""
-    cause = (
-        [f"Cause: {first.cause}. {first.evidence}", f"To mend it: {first.mend}"]
-        if first.cause
-        else [NO_CAUSE]
-    )
+    cause = [f"Cause: {first.cause}. {first.evidence}", f"To mend it: {first.mend}"] if first.cause else [NO_CAUSE]
     return "\n".join(
         [
             headline(first),
@@ -44,21 +38,14 @@ def parity_findings(parity: Parity, first: FirstDivergence | None) -> list[Findi
         where = f"{first.cell.path} is {first.cell.r} in R and {first.cell.python} in Python."
         detail = f"{first.r_source}: {first.summary}. {where} {first.evidence or NO_CAUSE}"
         findings.append(
-            _high(
-                first.cause or "difference",
-                f"{first.name} differs from R",
-                detail,
-                first.mend or NO_CAUSE_MEND,
-            )
+            _high(first.cause or "difference", f"{first.name} differs from R", detail, first.mend or NO_CAUSE_MEND)
         )
     for value in parity.rated("different"):
         if (found := value.diagnosis) and not (first and value.name == first.name):
             detail = f"{value.r_source}: {value.summary}. {found.evidence}"
             findings.append(_high(found.cause, f"{value.name} differs from R", detail, found.mend))
     if not parity.cells and not first:
-        findings.append(
-            _high("nothing-compared", "Nothing was compared", NOTHING_COMPARED, NOTHING_COMPARED_MEND)
-        )
+        findings.append(_high("nothing-compared", "Nothing was compared", NOTHING_COMPARED, NOTHING_COMPARED_MEND))
     if missed := [error.path for error in parity.planted_errors if not error.caught]:
         detail = f"An error planted in {listed(missed)} was not caught."
         findings.append(
@@ -67,9 +54,7 @@ def parity_findings(parity: Parity, first: FirstDivergence | None) -> list[Findi
     for value in parity.rated("accepted"):
         detail = f"{value.r_source}: {value.summary}. The reason given: {value.accepted_reason}"
         title, remedy = f"A difference in {value.name} is accepted", "Confirm that the reason holds."
-        findings.append(
-            Finding(id="accepted-difference", severity="medium", title=title, detail=detail, remedy=remedy)
-        )
+        findings.append(Finding(id="accepted-difference", severity="medium", title=title, detail=detail, remedy=remedy))
     return findings
 
 
@@ -83,17 +68,16 @@ def coverage_findings(parity: Parity) -> list[Finding]:
     ]
     if not unpaired or not parity.cells:
         return []
-    detail = f"The port has no counterpart of {listed(unpaired)}, so the verdict says nothing of {'it' if len(unpaired) == 1 else 'them'}."
+    detail = (
+        f"The port has no counterpart of {listed(unpaired)}, "
+        f"so the verdict says nothing of {'it' if len(unpaired) == 1 else 'them'}."
+    )
     title = "Part of the R script is not covered"
-    return [
-        Finding(id="not-covered", severity="low", title=title, detail=detail, remedy=NOTHING_COMPARED_MEND)
-    ]
+    return [Finding(id="not-covered", severity="low", title=title, detail=detail, remedy=NOTHING_COMPARED_MEND)]
 
 
 def parity_criteria(rules: Rules) -> list[Criterion]:
-    general = Criterion(
-        name="Every cell", threshold=tolerance_text(rules.tolerance), reason=rules.tolerance.reason
-    )
+    general = Criterion(name="Every cell", threshold=tolerance_text(rules.tolerance), reason=rules.tolerance.reason)
     return [general, *(_criterion(rule, rules) for rule in rules.rules)]
 
 

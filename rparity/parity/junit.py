@@ -16,19 +16,14 @@ def junit_xml(title: str, parity: Parity, first: FirstDivergence | None) -> byte
         case = _case(suite, value.name, value.r_source.file)
         if value.rating == "different":
             failure = ElementTree.SubElement(
-                case,
-                "failure",
-                message=value.summary,
-                type=value.diagnosis.cause if value.diagnosis else "difference",
+                case, "failure", message=value.summary, type=value.diagnosis.cause if value.diagnosis else "difference"
             )
             failure.text = explanation(first) if first and first.name == value.name else _details(value)
         elif value.rating == "accepted":
             ElementTree.SubElement(case, "system-out").text = f"Accepted: {value.accepted_reason}"
     if parity.derived_verdict() == "fail" and not first:
         finding = parity_findings(parity, first)[0]
-        ElementTree.SubElement(
-            _case(suite, finding.id, "rparity"), "failure", message=finding.detail, type=finding.id
-        )
+        ElementTree.SubElement(_case(suite, finding.id, "rparity"), "failure", message=finding.detail, type=finding.id)
     for gap in parity.not_covered:
         ElementTree.SubElement(_case(suite, gap.name, gap.source.file), "skipped", message=gap.reason)
     for element in (suites, suite):

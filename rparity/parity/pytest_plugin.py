@@ -15,9 +15,7 @@ RECORDED = pytest.StashKey[set[Path]]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("rparity")
-    group.addoption(
-        "--record-r", action="store_true", help="Run the R scripts, and store their references afresh."
-    )
+    group.addoption("--record-r", action="store_true", help="Run the R scripts, and store their references afresh.")
     group.addoption("--record-r-with", metavar="PATH", help="The Rscript that --record-r runs.")
 
 

@@ -94,9 +94,7 @@ def column_of_cells(cells: list[Any]) -> dict[str, Any] | None:
     kinds = {cell_type(cell) for cell in samples.values()}
     if kinds == {"text"}:
         codes: dict[str, int] = {}
-        found = [
-            NA if is_missing(c) or is_nan(c) else codes.setdefault(str(c), len(codes) + 1) for c in cells
-        ]
+        found = [NA if is_missing(c) or is_nan(c) else codes.setdefault(str(c), len(codes) + 1) for c in cells]
         return {"type": "text", "labels": list(codes), "cells": array("d", found)}
     if kinds <= {"logical", "integer", "single", "double"}:
         kind = next(iter(kinds)) if len(kinds) == 1 else "double"
@@ -135,21 +133,10 @@ def column_of_array(values: Any) -> Any:
     if kind in "mM":
         since = values - np.datetime64("1970-01-01") if kind == "M" else values
         cells = np.where(np.isnat(values), NA, since / np.timedelta64(1, "s"))
-        return {
-            "cells": cells,
-            **({"type": "time", "clock": cells} if kind == "M" else {"type": "double", "unit": 1}),
-        }
+        return {"cells": cells, **({"type": "time", "clock": cells} if kind == "M" else {"type": "double", "unit": 1})}
     if kind not in "biuf":
         return column_of_cells(values.tolist())
-    name = (
-        "logical"
-        if kind == "b"
-        else "integer"
-        if kind in "iu"
-        else "single"
-        if values.itemsize < 8
-        else "double"
-    )
+    name = "logical" if kind == "b" else "integer" if kind in "iu" else "single" if values.itemsize < 8 else "double"
     return {"type": name, "cells": values.astype("float64")}
 
 
@@ -184,13 +171,7 @@ def as_array(column: Any, shape: Iterable[int], names: Any = None, role: str | N
     if column is None:
         return uncaptured("its cells are not numbers, text or dates of one sort")
     sizes = list(shape) or [1]
-    return {
-        "form": "array",
-        "role": role,
-        "shape": sizes,
-        "names": names or [None] * len(sizes),
-        "column": column,
-    }
+    return {"form": "array", "role": role, "shape": sizes, "names": names or [None] * len(sizes), "column": column}
 
 
 def index_names(index: Any) -> list[str] | None:
@@ -267,11 +248,7 @@ class Capture:
             return self.as_list(list(fields), list(fields.values()), depth)
         if isinstance(value, (list, tuple, range, array, deque)):
             column = column_of_cells(list(value))
-            return (
-                as_array(column, [len(value)])
-                if column
-                else self.as_list([""] * len(value), list(value), depth)
-            )
+            return as_array(column, [len(value)]) if column else self.as_list([""] * len(value), list(value), depth)
         return uncaptured(f"an object of class {type(value).__name__}")
 
     def table(self, value: Any, depth: int) -> dict[str, Any] | None:
@@ -374,18 +351,12 @@ def describe_statsmodels(fit: Any) -> tuple[str, dict[str, Any], dict[str, Any]]
             else type(getattr(model, "family", model)).__name__.lower()
         ),
         "link": lambda: (
-            "identity"
-            if least_squares
-            else engine.lower()
-            if binary
-            else type(model.family.link).__name__.lower()
+            "identity" if least_squares else engine.lower() if binary else type(model.family.link).__name__.lower()
         ),
         "response": lambda: plain(model.endog),
         "p.values": lambda: by_term(fit.pvalues),
         "converged": lambda: fit.mle_retvals["converged"] if binary else fit.converged,
-        "penalty": lambda: (
-            "fit_regularized" if type(fit).__name__.startswith(("Regularized", "L1")) else None
-        ),
+        "penalty": lambda: "fit_regularized" if type(fit).__name__.startswith(("Regularized", "L1")) else None,
         "frequency.weights": lambda: bool((model.freq_weights != 1).any()),
         "covariance": lambda: fit.cov_type,
         **attributes(fit, "aic bic", log_likelihood="llf", df_residual="df_resid"),
@@ -394,9 +365,7 @@ def describe_statsmodels(fit: Any) -> tuple[str, dict[str, Any], dict[str, Any]]
 
 
 def describe_our_glm(fit: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
-    parts = attributes(
-        fit, "coefficients", fitted_values="fitted_values", deviance="deviance", std_errors="std_errors"
-    )
+    parts = attributes(fit, "coefficients", fitted_values="fitted_values", deviance="deviance", std_errors="std_errors")
     clues = {
         "engine": lambda: "rparity",
         "family": lambda: fit.family.name,
@@ -409,7 +378,7 @@ def describe_our_glm(fit: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
 def describe_our_forest(forest: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
     parts = {
         "ntree": lambda: forest.ntree,
-        "nodes": lambda: [len(tree) for tree in forest.kept_trees()],
+        "nodes": lambda: sys.modules["numpy"].diff(forest.kept_trees().bounds),
         **attributes(forest, "votes importance"),
     }
     return "forest", parts, {"engine": lambda: "rparity", "mtry": lambda: forest.mtry}
@@ -528,13 +497,9 @@ class Recording:
         announced = []
         for node in body:
             blocks = (
-                []
-                if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
-                else inner_blocks(node)
+                [] if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)) else inner_blocks(node)
             )
-            header = [
-                n for n in ast.iter_child_nodes(node) if not isinstance(n, (ast.stmt, ast.ExceptHandler))
-            ]
+            header = [n for n in ast.iter_child_nodes(node) if not isinstance(n, (ast.stmt, ast.ExceptHandler))]
             uses = context | names_read(*(header if blocks else [node]))
             self.statements.append(Statement(node, uses))
             # A docstring and `from __future__` must come first.
@@ -549,9 +514,7 @@ class Recording:
 
     def instrument_main(self, node: ast.FunctionDef) -> None:
         declarations: list[ast.stmt] = [node.body[0]] if is_preamble(node.body[0]) else []
-        body = self.instrument(node.body, set(), top=True)[len(declarations) :] or [
-            hook("announce(None)", node)
-        ]
+        body = self.instrument(node.body, set(), top=True)[len(declarations) :] or [hook("announce(None)", node)]
         keep = ast.Try(body, [], [], [hook("main_locals.update(locals())", node)])
         node.body = [*declarations, ast.copy_location(keep, node)]
 
@@ -591,19 +554,13 @@ class Recording:
         self.visits[name] += 1
         line = next(iter(self.script_lines(traceback.walk_stack(sys._getframe()))), None)
         uses = self.running.uses if self.running else set()
-        self.checkpoints.append(
-            (self.clock, entry(name, (line, line), uses, capture(value), self.visits[name]))
-        )
+        self.checkpoints.append((self.clock, entry(name, (line, line), uses, capture(value), self.visits[name])))
 
     def variables(self) -> Iterator[tuple[int, dict[str, Any]]]:
         found = {**vars(self.module), **self.main_locals}
         fits = {id(v.model): v for v in found.values() if is_a(v, "statsmodels", "Results", "ResultsWrapper")}
         for name, value in found.items():
-            if (
-                name.startswith("_")
-                or name not in self.origins
-                or isinstance(value, (types.ModuleType, type))
-            ):
+            if name.startswith("_") or name not in self.origins or isinstance(value, (types.ModuleType, type)):
                 continue
             time, statement, uses = self.origins[name]
             if callable(value):
@@ -622,8 +579,7 @@ class Recording:
         sys.modules["__main__"] = self.module
         try:
             exec(
-                compile(ast.fix_missing_locations(tree), str(self.script), "exec", dont_inherit=True),
-                vars(self.module),
+                compile(ast.fix_missing_locations(tree), str(self.script), "exec", dont_inherit=True), vars(self.module)
             )
         except SystemExit as leaving:
             if leaving.code not in (None, 0):
@@ -643,9 +599,7 @@ class Recording:
 
             text = json.dumps([value for _, value in made], default=store)
         (self.folder / "values.json").write_text(text)
-        loaded = {
-            name: getattr(sys.modules[name], "__version__", None) for name in PACKAGES if name in sys.modules
-        }
+        loaded = {name: getattr(sys.modules[name], "__version__", None) for name in PACKAGES if name in sys.modules}
         versions = {"Python": platform.python_version(), **{k: str(v) for k, v in loaded.items() if v}}
         (self.folder / "session.json").write_text(json.dumps(versions))
 
@@ -660,12 +614,7 @@ class Recording:
 
 def inner_blocks(node: ast.AST) -> list[list[ast.stmt]]:
     holders = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
-    return [
-        getattr(h, field)
-        for h in holders
-        for field in ("body", "orelse", "finalbody")
-        if getattr(h, field, None)
-    ]
+    return [getattr(h, field) for h in holders for field in ("body", "orelse", "finalbody") if getattr(h, field, None)]
 
 
 def is_preamble(node: ast.stmt) -> bool:
@@ -680,9 +629,7 @@ def hook(call: str, place: ast.stmt) -> ast.stmt:
     return statement
 
 
-def entry(
-    name: str, lines: Any, uses: set[str], content: dict[str, Any], visit: int | None
-) -> dict[str, Any]:
+def entry(name: str, lines: Any, uses: set[str], content: dict[str, Any], visit: int | None) -> dict[str, Any]:
     return {
         "name": name,
         "line": lines[0],
@@ -700,9 +647,7 @@ def record(script: Path, folder: Path) -> int:
     recording = Recording(script, folder)
     vars(builtins).update({RECORDING: recording, "checkpoint": checkpoint})
     if importlib.util.find_spec("rparity") is None:
-        stand_in = sys.modules["rparity"] = types.ModuleType(
-            "rparity", "Only checkpoint: rparity is not installed."
-        )
+        stand_in = sys.modules["rparity"] = types.ModuleType("rparity", "Only checkpoint: rparity is not installed.")
         vars(stand_in)["checkpoint"] = checkpoint
     try:
         recording.run()

@@ -126,17 +126,13 @@ def _check_destination(out: Path) -> None:
         raise InputError(f"{out} is a file; a reference needs a folder.")
     taken = [name for name in REFERENCE_FILES if (out / name).exists()]
     if taken and not {MANIFEST, VALUES} <= set(taken):
-        raise InputError(
-            f"{out} is not a reference, and its {taken[0]} would be overwritten. Choose another folder."
-        )
+        raise InputError(f"{out} is not a reference, and its {taken[0]} would be overwritten. Choose another folder.")
 
 
 def _complete(folder: Path, script_name: str, code: bytes, study: dict[str, Any] | None) -> None:
     session = json.loads((folder / "session.json").read_bytes())
     session["packages"] = dict(session["packages"])
-    manifest = Manifest(
-        script=script_name, script_sha256=hashlib.sha256(code).hexdigest(), r=session, study=study
-    )
+    manifest = Manifest(script=script_name, script_sha256=hashlib.sha256(code).hexdigest(), r=session, study=study)
     (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
     (folder / SCRIPT).write_bytes(code)
     seal(folder)

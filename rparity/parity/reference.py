@@ -126,9 +126,7 @@ def _check_hashes(folder: Path) -> None:
     recorded, found = (folder / SUMS).read_bytes(), _sums(folder)
     for name, line in found.items():
         if line not in recorded:
-            raise _damaged(
-                folder, f"{name} does not match its hash in {SUMS}, so one was edited or cut short"
-            )
+            raise _damaged(folder, f"{name} does not match its hash in {SUMS}, so one was edited or cut short")
     if recorded != b"".join(found.values()):
         raise _damaged(folder, f"{SUMS} lists a file that is missing, or was edited")
 

@@ -15,8 +15,7 @@ DEFAULT_TOLERANCE = Tolerance(
 STD_ERRORS = "std.errors"
 STD_ERROR_RTOL = 2e-3
 STD_ERROR_REASON = (
-    "R takes a glm's standard errors from the iteration before its last, so they are settled to about "
-    "three digits."
+    "R takes a glm's standard errors from the iteration before its last, so they are settled to about three digits."
 )
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
@@ -44,10 +43,7 @@ class Bounds(BaseModel):
         """This tolerance, with what it leaves unsaid taken from the wider rule's."""
         if not self.sets_tolerance:
             return wider
-        atol, rtol = (
-            wider.atol if self.atol is None else self.atol,
-            wider.rtol if self.rtol is None else self.rtol,
-        )
+        atol, rtol = (wider.atol if self.atol is None else self.atol, wider.rtol if self.rtol is None else self.rtol)
         return Tolerance(atol=atol, rtol=rtol, reason=self.reason or "")
 
 
@@ -85,9 +81,7 @@ class Rules(Bounds):
         return self.over(DEFAULT_TOLERANCE)
 
     def about(self, name: str) -> "ValueRules":
-        return ValueRules(
-            self.tolerance, tuple(rule for rule in self.rules if rule.value == name), self.strict
-        )
+        return ValueRules(self.tolerance, tuple(rule for rule in self.rules if rule.value == name), self.strict)
 
 
 @dataclass(frozen=True)
@@ -101,10 +95,6 @@ class ValueRules:
     @property
     def keys(self) -> list[str]:
         return next((rule.keys for rule in reversed(self.rules) if rule.keys), [])
-
-    @property
-    def python_name(self) -> str | None:
-        return next((rule.python for rule in reversed(self._for(None)) if rule.python), None)
 
     @property
     def renames(self) -> dict[str, str]:

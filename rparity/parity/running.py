@@ -56,9 +56,7 @@ def run_recorder(
     if (folder / "failure.json").exists():
         failure = json.loads((folder / "failure.json").read_bytes())
         places = ", called from ".join(f"line {line}" for line in failure["lines"])
-        raise ScriptError(
-            f"{script} failed{' at ' + places if places else ''}", failure["message"], failure["lines"]
-        )
+        raise ScriptError(f"{script} failed{' at ' + places if places else ''}", failure["message"], failure["lines"])
     if status != 0 or not (folder / "session.json").exists():
         last_output = log.read_bytes()[-LAST_OUTPUT_BYTES:].decode(errors="replace").strip()
         raise InputError(

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from rparity.parity.content import Content, Frame, Uncaptured
+from rparity.parity.content import Content
 from rparity.parity.decoding import decode_content
 from rparity.parity.python_recorder import capture
 from rparity.results.parity import Source
@@ -52,22 +51,3 @@ class Trace:
 
     def __contains__(self, name: str) -> bool:
         return any(value.name == name for value in self.values)
-
-    def head(self, name: str, rows: int) -> Trace:
-        """This trace with the vector, matrix or data frame `name` cut to its first rows."""
-        return self._with(name, self[name].content.head(rows))
-
-    def leave_out(self, name: str, reason: str, columns: Iterable[str] | None = None) -> Trace:
-        """This trace with a value, or some columns of a data frame, marked as not covered."""
-        content = self[name].content
-        if columns is None or not isinstance(content, Frame):
-            return self._with(name, Uncaptured(reason))
-        left_out = set(columns)
-        items = tuple((key, Uncaptured(reason) if key in left_out else item) for key, item in content.items)
-        return self._with(name, replace(content, items=items))
-
-    def _with(self, name: str, content: Content) -> Trace:
-        old = self[name]
-        return replace(
-            self, values=tuple(replace(v, content=content) if v is old else v for v in self.values)
-        )

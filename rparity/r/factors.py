@@ -74,9 +74,7 @@ def _sorted_levels(distinct: Any, texts: list[str], collation: str) -> list[str]
 def _given_levels(levels: Any, distinct: Any, texts: list[str]) -> list[str]:
     # 100000 and 100000.0 are one value, though R writes them differently.
     text_of = {
-        value: text
-        for value, text in zip(distinct, texts, strict=True)
-        if not isinstance(value, bool | np.bool_)
+        value: text for value, text in zip(distinct, texts, strict=True) if not isinstance(value, bool | np.bool_)
     }
     return [text_of.get(level, as_character(level)) for level in levels[~pd.isna(levels)]]
 

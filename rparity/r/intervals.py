@@ -38,18 +38,12 @@ def cut(
     if edges.size < 2:
         raise InputError("breaks must be at least two cut points, or a number of intervals.")
     if (repeated := edges[1:][edges[1:] == edges[:-1]]).size:
-        raise InputError(
-            f"The breaks are not unique: {repeated[0]:g} is repeated. Pass them through np.unique."
-        )
+        raise InputError(f"The breaks are not unique: {repeated[0]:g} is repeated. Pass them through np.unique.")
     dig_lab = whole_number(dig_lab, "dig_lab", 1, MOST_DIG_LAB)
     codes = _interval_codes(values, edges, right, include_lowest)
     if labels is False:
         return np.where(codes < 0, np.nan, codes + 1)
-    names = (
-        _interval_names(edges, right, include_lowest, dig_lab)
-        if labels is None
-        else as_vector(labels, "labels")
-    )
+    names = _interval_names(edges, right, include_lowest, dig_lab) if labels is None else as_vector(labels, "labels")
     if len(names) != edges.size - 1:
         raise InputError(f"There are {len(names)} labels for {edges.size - 1} intervals.")
     # Intervals with one label become one level.
@@ -61,9 +55,7 @@ def _equal_intervals(values: Doubles, count: float) -> Doubles:
     count = whole_number(float(count), "The number of intervals", 2, MOST_INTERVALS)
     known = values[~np.isnan(values)]
     if not known.size or np.isinf(known).any():
-        raise InputError(
-            "To be cut into a number of intervals, x needs some values and none that is infinite."
-        )
+        raise InputError("To be cut into a number of intervals, x needs some values and none that is infinite.")
     low, high = known.min(), known.max()
     margin = (high - low or abs(low) or 1) / MARGIN_DIVISOR
     if low == high:

@@ -17,9 +17,7 @@ PROBABILITY_SLACK = 100 * np.finfo(float).eps
 POSITION_SLACK = 4 * np.finfo(float).eps
 
 
-def quantile(
-    x: ArrayLike, probs: ArrayLike = QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7
-) -> Any:
+def quantile(x: ArrayLike, probs: ArrayLike = QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7) -> Any:
     """`quantile(x, probs, na.rm, names, type)`.
 
     Gives a Series labelled "0%", "25%", ...; an array where `names` is False; a float where `probs` is one number.
@@ -43,9 +41,7 @@ def quantile(
 
 
 def _percent(chance: float) -> str:
-    return (
-        np.format_float_positional(100 * chance, precision=7, unique=False, fractional=False, trim="-") + "%"
-    )
+    return np.format_float_positional(100 * chance, precision=7, unique=False, fractional=False, trim="-") + "%"
 
 
 @np.errstate(all="ignore")
@@ -68,5 +64,5 @@ def _positions(count: int, chances: Doubles, rule: int) -> tuple[Doubles, Double
         return ranks, np.where(np.abs(positions - ranks) < POSITION_SLACK, 0, positions - ranks)
     positions = count * chances - (0.5 if rule == 3 else 0)
     ranks = np.floor(positions)
-    on_a_value = {1: 0.0, 2: 0.5, 3: ranks % 2}[rule]
+    on_a_value = ranks % 2 if rule == 3 else 0.5 if rule == 2 else 0.0
     return ranks, np.where(positions > ranks, 1.0, on_a_value)

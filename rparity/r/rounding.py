@@ -22,9 +22,7 @@ def round(x: Any, digits: float = 0) -> Any:
     if not isinstance(digits, Real) or math.isnan(digits):
         raise InputError(f"digits must be one number, not {digits!r}.")
     if abs(digits) > sys.float_info.max_10_exp:
-        raise NotPortedError(
-            f"round to more than {sys.float_info.max_10_exp} digits either way is not ported."
-        )
+        raise NotPortedError(f"round to more than {sys.float_info.max_10_exp} digits either way is not ported.")
     if isinstance(x, pd.DataFrame):
         return x.apply(round, digits=digits)
     rounded = _rounded(doubles(x), math.floor(digits + 0.5)).reshape(np.shape(x), order="F")

@@ -84,9 +84,7 @@ def sorted_median(values: Doubles) -> float:
 
 
 @np.errstate(all="ignore")
-def mad(
-    x: ArrayLike, center: float | None = None, constant: float = MAD_CONSTANT, na_rm: bool = False
-) -> float:
+def mad(x: ArrayLike, center: float | None = None, constant: float = MAD_CONSTANT, na_rm: bool = False) -> float:
     """`mad(x, center, constant, na.rm)`: the median distance from the median, times 1.4826."""
     values = _values(x, na_rm)
     return constant * median(np.abs(values - (median(values) if center is None else center)))

@@ -64,10 +64,6 @@ def _of_frame(frame: pd.DataFrame, most_lines: int) -> pd.DataFrame:
     columns = [summary(column, most_lines) for _, column in frame.items()]
     entries = dict.fromkeys(entry for column in columns for entry in column.index)
     rows = [entry for entry in NUMERIC_ENTRIES if entry in entries]
-    rows += sorted(
-        (entry for entry in entries if entry not in rows), key=lambda entry: entry == MISSING_ENTRY
-    )
-    table = pd.DataFrame(
-        {position: column.reindex(rows) for position, column in enumerate(columns)}, index=rows
-    )
+    rows += sorted((entry for entry in entries if entry not in rows), key=lambda entry: entry == MISSING_ENTRY)
+    table = pd.DataFrame({position: column.reindex(rows) for position, column in enumerate(columns)}, index=rows)
     return table.set_axis(frame.columns, axis="columns")

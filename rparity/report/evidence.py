@@ -40,9 +40,7 @@ class Evidence:
             mistake = error.errors()[0]
             key = ".".join(map(str, mistake["loc"]))
             cause = f"{key}: {mistake['msg']}" if key else mistake["msg"]
-            raise InputError(
-                f"{source} is not a results file of this version of rparity ({cause})."
-            ) from None
+            raise InputError(f"{source} is not a results file of this version of rparity ({cause}).") from None
 
     @property
     def digest(self) -> str:

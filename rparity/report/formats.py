@@ -96,17 +96,5 @@ def _short_exponent(text: str) -> str:
 
 FILTERS = {
     spell.__name__: spell
-    for spell in (
-        fixed,
-        signed,
-        significant,
-        small,
-        count,
-        percent,
-        p_value,
-        interval,
-        distinct,
-        counted,
-        shortened,
-    )
+    for spell in (fixed, signed, significant, small, count, percent, p_value, interval, distinct, counted, shortened)
 }

@@ -37,9 +37,7 @@ def check_templates(templates: Path) -> None:
     replaced = [name for name in ours if (templates / name).is_file()]
     if not replaced:
         hint = next(filter(None, (suggestion(path.name, ours) for path in sorted(templates.iterdir()))), "")
-        raise InputError(
-            f"--templates {templates} replaces none of the templates.{hint} They are: {', '.join(ours)}."
-        )
+        raise InputError(f"--templates {templates} replaces none of the templates.{hint} They are: {', '.join(ours)}.")
     environment = _environment(templates)
     for name in replaced:
         try:

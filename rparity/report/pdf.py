@@ -51,9 +51,7 @@ def render_pdf(html: str, evidence: Evidence) -> bytes:
     with _source_date(created), _collector_paused(), warnings.catch_warnings():
         # WeasyPrint leaves the file of its colour profile for Python to close.
         warnings.filterwarnings("ignore", r"unclosed file .*\.icc", ResourceWarning)
-        return page.write_pdf(
-            stylesheets=[ours], font_config=fonts, attachments=attachments, pdf_variant="pdf/a-3b"
-        )
+        return page.write_pdf(stylesheets=[ours], font_config=fonts, attachments=attachments, pdf_variant="pdf/a-3b")
 
 
 def _load_weasyprint() -> ModuleType:

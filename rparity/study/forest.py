@@ -27,7 +27,7 @@ class Forest(Model):
         options = spec.options()
         self.data = forest_data(spec.formula, data.frame, options.pop("strata", None), data.spec.r_version)
         self.options = ForestOptions(**options, r_version=data.spec.r_version)
-        self.predictors = [predictor.name for predictor in self.data.predictors]
+        self.predictors = [str(predictor.name) for predictor in self.data.predictors]
 
     def run(self, split: Split, generator: Generator, score_development: bool = False) -> Scored:
         forest = grow_forest(self.data, split.development, split.holdout, self.options, generator)
@@ -46,10 +46,7 @@ class Forest(Model):
             "out_of_bag": checksum(forest.out_of_bag_votes[:, 0]),
             "holdout": checksum(np.rint(forest.holdout_probabilities[:, 0] * self.spec.ntree)),
         }
-        tables: dict[str, Row] = {
-            values.VOTES: votes,
-            self.terms: self._by_predictor(forest.mean_decrease_gini),
-        }
+        tables: dict[str, Row] = {values.VOTES: votes, self.terms: self._by_predictor(forest.mean_decrease_gini)}
         if forest.mean_decrease_accuracy is not None:
             tables[values.ACCURACY] = self._by_predictor(forest.mean_decrease_accuracy[:, -1])
         return tables

@@ -43,9 +43,7 @@ def wanted_value(rule: Indicator, table: Table) -> str | float:
     return text if np.isnan(number) else float(number)
 
 
-def _refuse_other_spellings(
-    key: str, wanted: str, source: pd.Series, labels: list[str], table: Table
-) -> None:
+def _refuse_other_spellings(key: str, wanted: str, source: pd.Series, labels: list[str], table: Table) -> None:
     for label in labels:
         if label != wanted and label.strip().casefold() == wanted.strip().casefold():
             raise InputError(

@@ -70,9 +70,7 @@ def _data_names(data: DataSpec, columns: Columns) -> DataSpec:
     columns.remove("data.indicators", [rule.column for rule in indicators.values()], target)
     for name in indicators:
         if not name.strip() or name.casefold() in map(str.casefold, columns.names):
-            raise InputError(
-                f"data.indicators: {name!r} cannot name an indicator; give it a name of its own."
-            )
+            raise InputError(f"data.indicators: {name!r} cannot name an indicator; give it a name of its own.")
         columns.names.append(name)
     return data.model_copy(
         update={

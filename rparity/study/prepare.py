@@ -68,9 +68,7 @@ def factor_names(spec: StudySpec, table: Table) -> list[str]:
 
 
 def _make_factors(frame: pd.DataFrame, spec: StudySpec, table: Table) -> pd.DataFrame:
-    factors = {
-        name: r.factor(frame[name], collation=spec.data.collation) for name in factor_names(spec, table)
-    }
+    factors = {name: r.factor(frame[name], collation=spec.data.collation) for name in factor_names(spec, table)}
     return pd.DataFrame(dict(frame.items()) | factors)
 
 
@@ -80,18 +78,14 @@ def _impute_means(frame: pd.DataFrame, spec: StudySpec, table: Table) -> pd.Data
         values = require_numbers(table, name)
         require_finite(table, name)
         if np.isnan(values).all():
-            raise InputError(
-                f"data.impute_mean: {name!r} has no value to take a mean of. Move it to data.drop."
-            )
+            raise InputError(f"data.impute_mean: {name!r} has no value to take a mean of. Move it to data.drop.")
         means[name] = r.mean(values[~np.isnan(values)])
     return frame.fillna(means)
 
 
 def _add_indicators(frame: pd.DataFrame, spec: StudySpec, table: Table) -> pd.DataFrame:
     indicators = spec.data.indicators
-    added = {
-        name: indicator_column(name, rule, frame[rule.column], table) for name, rule in indicators.items()
-    }
+    added = {name: indicator_column(name, rule, frame[rule.column], table) for name, rule in indicators.items()}
     sources = [rule.column for rule in indicators.values()]
     return pd.concat([frame.drop(columns=sources), pd.DataFrame(added, index=frame.index)], axis=1)
 

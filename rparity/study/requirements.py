@@ -21,9 +21,7 @@ def used_columns(model: ModelSpec, frame: pd.DataFrame) -> list[str]:
     return [*expand_terms(model.formula, frame.columns).columns, *strata]
 
 
-def require_usable_columns(
-    spec: StudySpec, table: Table, frame: pd.DataFrame, kept: NDArray[np.bool_]
-) -> None:
+def require_usable_columns(spec: StudySpec, table: Table, frame: pd.DataFrame, kept: NDArray[np.bool_]) -> None:
     """`frame` still has every row of the file, and `kept` marks those that the study uses."""
     for number, model in enumerate(spec.models, start=1):
         with blaming(f"model[{number}] ({model.name})"):
@@ -48,8 +46,7 @@ def _require_usable_factor(column: pd.Series, model: ModelSpec, spec: StudySpec,
         refuse_spoilt_numbers(table, name)
     if (levels := len(column.cat.categories)) > MAX_LEVELS:
         raise InputError(
-            f"{name!r} has {levels:,} levels, and the limit for a predictor is {MAX_LEVELS}. "
-            "Add it to data.drop."
+            f"{name!r} has {levels:,} levels, and the limit for a predictor is {MAX_LEVELS}. Add it to data.drop."
         )
 
 

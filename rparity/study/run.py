@@ -28,19 +28,12 @@ class SplitRun:
 
 
 def run_split(
-    data: Prepared,
-    models: Sequence[Model],
-    number: int,
-    generator: Generator,
-    score_development: bool = False,
+    data: Prepared, models: Sequence[Model], number: int, generator: Generator, score_development: bool = False
 ) -> SplitRun:
     split = draw_split(len(data.frame), data.spec.split, generator)
     _require_both_classes(data, split, number)
     rows: dict[str, Row] = {
-        values.SPLITS: {
-            "development_rows": split.development.size,
-            "checksum": checksum(split.development + 1),
-        }
+        values.SPLITS: {"development_rows": split.development.size, "checksum": checksum(split.development + 1)}
     }
     scored = {}
     for model in models:

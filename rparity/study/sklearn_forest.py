@@ -24,9 +24,7 @@ class SklearnForest(Forest):
         super().__init__(spec, data)
         for option in WITHOUT_EQUIVALENT:
             if option in spec.options():
-                raise InputError(
-                    f"scikit-learn's forest has no equivalent of {option}. Remove it, or use --forest r."
-                )
+                raise InputError(f"scikit-learn's forest has no equivalent of {option}. Remove it, or use --forest r.")
 
     def run(self, split: Split, generator: Generator, score_development: bool = False) -> Scored:
         rows = self.data.values.T

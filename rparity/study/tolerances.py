@@ -17,17 +17,14 @@ EXACT = Standard(
 )
 SUMMARY = Standard(
     "The data's summary",
-    Tolerance(
-        atol=0, rtol=1e-14, reason="Versions of R interpolate a quartile with one rounding more or less."
-    ),
+    Tolerance(atol=0, rtol=1e-14, reason="Versions of R interpolate a quartile with one rounding more or less."),
 )
 FITTED = Standard(
     "Weights, coefficients, importances and scores",
     Tolerance(
         atol=1e-10,
         rtol=1e-10,
-        reason="The two sides solve the same steps with different linear algebra, which moves "
-        "only the last digits.",
+        reason="The two sides solve the same steps with different linear algebra, which moves only the last digits.",
     ),
 )
 GINI = Standard(
@@ -39,8 +36,7 @@ GINI = Standard(
     ),
 )
 PERCENT = Standard(
-    "Percent of best",
-    Tolerance(atol=1e-9, rtol=0, reason="The Gini's tolerance, in percent of a Gini as low as 0.1."),
+    "Percent of best", Tolerance(atol=1e-9, rtol=0, reason="The Gini's tolerance, in percent of a Gini as low as 0.1.")
 )
 STANDARDS = (EXACT, SUMMARY, FITTED, GINI, PERCENT)
 

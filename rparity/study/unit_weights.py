@@ -28,7 +28,5 @@ def _spread(name: str, column: Numbers, scale: str) -> float:
     if not np.isfinite(values).all():
         raise InputError(f"Column {name!r} holds an infinite value, so it has no {scale} to divide by.")
     if values.size < 2 or values.min() == values.max():
-        raise InputError(
-            f"Column {name!r} is constant, so it has no {scale} to divide by. Give it the sign 0."
-        )
+        raise InputError(f"Column {name!r} is constant, so it has no {scale} to divide by. Give it the sign 0.")
     return float(r.sd(values) if scale == "sd" else values.max() - values.min())

@@ -76,9 +76,7 @@ def _signs_by_column(signs: Signs | None, columns: list[Any]) -> dict[Any, int]:
     elif np.ndim(signs) == 1 and len(signs) == len(columns):
         by_column = dict(zip(columns, signs, strict=True))
     else:
-        raise InputError(
-            f"signs is {signs!r}; give one sign for each of the {len(columns)} columns, or a dict."
-        )
+        raise InputError(f"signs is {signs!r}; give one sign for each of the {len(columns)} columns, or a dict.")
     for column, sign in by_column.items():
         if sign not in (1, 0, -1):
             raise InputError(f"The sign of column {column!r} is {sign!r}; the choices are 1, 0 and -1.")
@@ -92,16 +90,12 @@ def _label(key: Any, columns: list[Any]) -> Any:
         return key
     if isinstance(key, int) and 0 <= key < len(columns):
         return columns[key]
-    raise InputError(
-        f"signs names {key!r}, which is no column of X." + suggestion(str(key), map(str, columns))
-    )
+    raise InputError(f"signs names {key!r}, which is no column of X." + suggestion(str(key), map(str, columns)))
 
 
 def _signed_columns(table: pd.DataFrame, signs: Mapping[Any, float]) -> dict[Any, Numbers]:
     signed = [column for column, sign in signs.items() if sign]
     for column in signed:
         if not pd.api.types.is_numeric_dtype(table[column].infer_objects()):
-            raise InputError(
-                f"Column {column!r} is not numbers, so it takes no sign. Make it a 0/1 indicator."
-            )
+            raise InputError(f"Column {column!r} is not numbers, so it takes no sign. Make it a 0/1 indicator.")
     return {column: table[column].to_numpy(np.float64, na_value=np.nan) for column in signed}

@@ -34,9 +34,7 @@ def require_numbers(table: Table, name: str) -> NDArray[np.float64]:
 def refuse_spoilt_numbers(table: Table, name: str) -> None:
     """R would make a factor of such a column, with a level for every number, and fit it without a word."""
     if is_spoilt_numbers(table, name):
-        raise InputError(
-            f"{_not_a_number(table, name)} If the column holds categories, list it in data.factors."
-        )
+        raise InputError(f"{_not_a_number(table, name)} If the column holds categories, list it in data.factors.")
 
 
 def is_spoilt_numbers(table: Table, name: str) -> bool:
@@ -45,9 +43,7 @@ def is_spoilt_numbers(table: Table, name: str) -> bool:
         return False
     counts = table.frame[name].value_counts().drop("", errors="ignore")
     numbers = np.array([is_number(text) for text in counts.index], dtype=bool)
-    words = counts[
-        ~numbers & np.array([not USUAL_MARKERS.fullmatch(text) for text in counts.index], dtype=bool)
-    ]
+    words = counts[~numbers & np.array([not USUAL_MARKERS.fullmatch(text) for text in counts.index], dtype=bool)]
     if words.sum() <= max(1, SLIP_SHARE * counts.sum()):
         return bool(counts[numbers].sum() > words.sum())
     measured = numbers.sum() > MAX_CODES or any(table.decimal in text for text in counts.index[numbers])
@@ -78,9 +74,7 @@ def require_two_values(table: Table, name: str, rows: Rows | None = None) -> Non
     typed = [table.cells(name)[np.argmax(column == value)] for value in counts.index[:2]]
     if len(counts) < 2:
         held = f"only {typed[0]!r}" if typed else "no value"
-        raise InputError(
-            f"{table.place(0)}: column {name!r} holds {held} from here on. A target needs two values."
-        )
+        raise InputError(f"{table.place(0)}: column {name!r} holds {held} from here on. A target needs two values.")
     for row in _first((column.notna() & ~column.isin(counts.index[:2])).to_numpy(), rows):
         text = table.cells(name)[row]
         remedy = "Mend or delete the rows that have it."

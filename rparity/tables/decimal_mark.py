@@ -13,9 +13,7 @@ def find_decimal(values: Mapping[str, Texts], separator: str | None, place: Call
     proofs: dict[str, tuple[str, str]] = {}
     doubts: dict[str, tuple[str, str]] = {}
     for column, texts in values.items():
-        marked = (
-            text for text in texts if ("." in text or "," in text) and not USUAL_MARKERS.fullmatch(text)
-        )
+        marked = (text for text in texts if ("." in text or "," in text) and not USUAL_MARKERS.fullmatch(text))
         example = next(marked, "")
         fitting = [mark for mark in NUMBER if example and _all_numbers(texts, mark)]
         if len(fitting) == 1:

@@ -32,9 +32,7 @@ def find_header(name: str, head: list[Record]) -> Header:
     if not below:
         raise InputError(f"{name}, line {record.line}: there is a header, but no row below it.")
     if all(is_number(cell) for cell in names if cell):
-        raise InputError(
-            f"{name}, line {record.line}: the first row holds numbers. Add a row of column names."
-        )
+        raise InputError(f"{name}, line {record.line}: the first row holds numbers. Add a row of column names.")
     if len(number_columns) > 1 and labelling[index + 1]:
         raise InputError(
             f"{name}, line {head[index + 1].line}: this looks like a second header row, with words above the "
@@ -52,9 +50,7 @@ def _header_index(head: list[Record], filled: list[int], rows: list[list[str]], 
     """The first row about as full as the table's rows, unless that is a note above a narrow table."""
     usual = sorted(filled)[len(filled) * 3 // 4]
     first = next(
-        index
-        for index, count in enumerate(filled)
-        if 2 * count > usual or _over_row_names(rows[index], usual)
+        index for index, count in enumerate(filled) if 2 * count > usual or _over_row_names(rows[index], usual)
     )
     for index in range(first + 1, min(len(head) // 2 + 1, len(head) - 1)):
         after_gap = head[index].line > head[index - 1].last_line + 1

@@ -10,11 +10,7 @@ MAX_CELLS = 50_000_000
 
 
 def check_size(place: str, rows: int, columns: int) -> None:
-    sizes = (
-        ("columns", columns, MAX_COLUMNS),
-        ("rows", rows, MAX_ROWS),
-        ("cells", rows * columns, MAX_CELLS),
-    )
+    sizes = (("columns", columns, MAX_COLUMNS), ("rows", rows, MAX_ROWS), ("cells", rows * columns, MAX_CELLS))
     for unit, size, limit in sizes:
         if size > limit:
             raise InputError(f"{place}: the table passes the limit of {limit:,} {unit}. Save a part of it.")

@@ -21,12 +21,8 @@ def resolve_column(name: str, columns: Iterable[str]) -> str:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            raise InputError(
-                f"{name!r} could be {' or '.join(map(repr, matches))}. Type it as the header does."
-            )
-    listed = ", ".join(map(repr, known[:MAX_LISTED_COLUMNS])) + (
-        ", ..." if known[MAX_LISTED_COLUMNS:] else "."
-    )
+            raise InputError(f"{name!r} could be {' or '.join(map(repr, matches))}. Type it as the header does.")
+    listed = ", ".join(map(repr, known[:MAX_LISTED_COLUMNS])) + (", ..." if known[MAX_LISTED_COLUMNS:] else ".")
     raise InputError(f"There is no column {name!r}." + (suggestion(name, known) or f" The columns: {listed}"))
 
 

@@ -14,12 +14,7 @@ from rparity.tables.workbook import NUMBER_FORMAT
 LINE_WIDTH = 100
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Python's names for encodings, where iconv's is not the same in capitals.
-ICONV_NAMES = {
-    "mac-roman": "MACINTOSH",
-    "euc_jp": "EUC-JP",
-    "euc_kr": "EUC-KR",
-    "mac-cyrillic": "MAC-CYRILLIC",
-}
+ICONV_NAMES = {"mac-roman": "MACINTOSH", "euc_jp": "EUC-JP", "euc_kr": "EUC-KR", "mac-cyrillic": "MAC-CYRILLIC"}
 
 
 def r_string(text: str) -> str:
@@ -95,10 +90,7 @@ def _tidying(table: Table) -> list[str]:
 def _typing(table: Table) -> list[str]:
     def convert(kinds: set[Kind], expression: str) -> list[str]:
         names = [name for name, kind in table.kinds.items() if kind in kinds]
-        step = [
-            f"columns <- {_strings(names)}",
-            f"cells[columns] <- lapply(cells[columns], function(x) {expression})",
-        ]
+        step = [f"columns <- {_strings(names)}", f"cells[columns] <- lapply(cells[columns], function(x) {expression})"]
         return step if names else []
 
     numbers = {Kind.NUMBER, Kind.DRESSED_NUMBER}

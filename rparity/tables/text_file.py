@@ -18,8 +18,7 @@ from rparity.tables.source import BLANKS, Record
 SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*\n', re.IGNORECASE)
 LINES_BLOCK = 1 << 20
 OTHER_ENCODING = (
-    "Save the file as UTF-8, or name its encoding, such as cp1251 or utf-16: "
-    f"{setting('encoding', 'cp1252')}."
+    f"Save the file as UTF-8, or name its encoding, such as cp1251 or utf-16: {setting('encoding', 'cp1252')}."
 )
 
 
@@ -42,8 +41,7 @@ def decode(name: str, content: bytes, encoding: str) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(
-            f"{name}, line {line}: a NUL character, so the file is damaged or not {encoding} text. "
-            + OTHER_ENCODING
+            f"{name}, line {line}: a NUL character, so the file is damaged or not {encoding} text. " + OTHER_ENCODING
         )
     return text
 

@@ -51,9 +51,7 @@ def _check_archive(name: str, content: bytes) -> None:
     """A small archive can unpack to a huge sheet, and the engine holds a sheet whole."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(
-                f"{name} is an archive but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
-            )
+            raise InputError(f"{name} is an archive but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes.")
         for path in archive.namelist():

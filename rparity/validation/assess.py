@@ -12,9 +12,7 @@ from rparity.validation.sample import Sample
 from rparity.validation.stability import stability
 
 
-def assess_model(
-    samples: Sequence[Sample], *, probability: bool, higher_is_event: bool = True
-) -> ModelValidation:
+def assess_model(samples: Sequence[Sample], *, probability: bool, higher_is_event: bool = True) -> ModelValidation:
     """The first sample is the baseline for stability, and the last gives the headline figures.
 
     With `probability`, a score is the chance of the event, or of the non-event unless `higher_is_event`.
@@ -41,9 +39,7 @@ def _assess_sample(ranking: Ranking, probability: bool) -> SampleValidation:
     if probability:
         if sample.scores.min() < 0 or sample.scores.max() > 1:
             raise InputError(f"Sample {sample.name!r} has a score outside 0 to 1, which is no probability.")
-        calibrated = calibration(
-            sample.outcomes, sample.scores if ranking.higher_is_event else 1 - sample.scores
-        )
+        calibrated = calibration(sample.outcomes, sample.scores if ranking.higher_is_event else 1 - sample.scores)
     return SampleValidation(
         name=sample.name,
         rows=sample.outcomes.size,

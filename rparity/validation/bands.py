@@ -21,9 +21,7 @@ def calibration_bands(outcomes: NDArray[np.bool_], probabilities: NDArray[np.flo
     ]
 
 
-def _band(
-    lower: float, upper: float, outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64]
-) -> Band:
+def _band(lower: float, upper: float, outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> Band:
     rows, events, predicted = outcomes.size, int(outcomes.sum()), float(probabilities.mean())
     posterior = (events + 0.5, rows - events + 0.5)
     lowest, highest = stats.beta.ppf([SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2], *posterior)

@@ -40,9 +40,7 @@ def calibration(outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64])
     if line.obstacle:
         notes.append(f"There is no slope: {line.obstacle}.")
     elif certain.any():
-        notes.append(
-            f"Rows at a probability of exactly 0 or 1 ({certain.sum():,}) are left out of the slope."
-        )
+        notes.append(f"Rows at a probability of exactly 0 or 1 ({certain.sum():,}) are left out of the slope.")
     if thin:
         notes.append(
             f"In {thin} of {len(bands)} bands fewer than {MIN_EXPECTED_COUNT} events or non-events are "

@@ -28,12 +28,7 @@ def equivalence(python_ginis: ArrayLike, r_ginis: ArrayLike, margin: float = MAR
         interval = t_interval(mean, error, splits - 1, tail=SIGNIFICANCE)
         p_value = stats.t.sf(room / error, splits - 1) if error else float(room <= 0)
     return Equivalence(
-        margin=margin,
-        splits=splits,
-        difference=mean,
-        difference_sd=sd,
-        difference_ci=interval,
-        p_value=p_value,
+        margin=margin, splits=splits, difference=mean, difference_sd=sd, difference_ci=interval, p_value=p_value
     )
 
 
@@ -48,9 +43,7 @@ def equivalence_criterion(margin: float = MARGIN) -> Criterion:
 
 def equivalence_finding(model: str, test: Equivalence) -> Finding:
     """The finding for a scikit-learn forest that was not shown to be equivalent to R's."""
-    measured = (
-        f"Its mean Gini is {abs(test.difference):.4f} {'below' if test.difference < 0 else 'above'} R's"
-    )
+    measured = f"Its mean Gini is {abs(test.difference):.4f} {'below' if test.difference < 0 else 'above'} R's"
     if test.difference_ci is None:
         measured += ", on one split, which gives no interval."
     else:

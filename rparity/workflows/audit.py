@@ -41,11 +41,7 @@ def run_audit(audit: Audit, out: Path, options: ReportOptions, progress: Callabl
     progress("Comparing")
     comparison = compare(reference.trace, port.trace, rules)
     parity, first, script = comparison.parity, comparison.first_divergence, reference.manifest.script
-    hashes = {
-        script: reference.manifest.script_sha256,
-        audit.port.name: port.sha256,
-        "Reference": reference.sha256,
-    }
+    hashes = {script: reference.manifest.script_sha256, audit.port.name: port.sha256, "Reference": reference.sha256}
     if audit.config:
         hashes[audit.config.name] = sha256_of(audit.config)
     ran_with = ", ".join(f"{name} {version}" for name, version in port.versions.items())
@@ -79,9 +75,7 @@ def _check(audit: Audit) -> None:
             raise InputError(
                 f"{path} is a notebook. Export its code first, with knitr::purl() or `jupyter nbconvert --to script`."
             )
-    if audit.junit and (
-        audit.junit.is_dir() or audit.junit.resolve() in (audit.r.resolve(), audit.port.resolve())
-    ):
+    if audit.junit and (audit.junit.is_dir() or audit.junit.resolve() in (audit.r.resolve(), audit.port.resolve())):
         raise InputError(f"--junit {audit.junit} must name a file of its own to write.")
     find_python(audit.python)
 
@@ -91,6 +85,4 @@ def _reference(audit: Audit, progress: Callable[[str], None]) -> Reference:
         return load_reference(audit.r)
     progress(f"Running {audit.r}")
     with TemporaryDirectory(prefix="rparity-") as folder:
-        return record_script(
-            audit.r, Path(folder) / "reference", rscript=audit.rscript, time_limit=audit.time_limit
-        )
+        return record_script(audit.r, Path(folder) / "reference", rscript=audit.rscript, time_limit=audit.time_limit)

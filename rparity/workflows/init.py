@@ -17,9 +17,7 @@ from rparity.workflows.first_study.design import Design, design_study
 from rparity.workflows.first_study.text import study_text
 
 
-def init_study(
-    table: Table, options: ReadOptions, target: str, out: Path, replace: bool = False
-) -> list[str]:
+def init_study(table: Table, options: ReadOptions, target: str, out: Path, replace: bool = False) -> list[str]:
     """Write the study to `out`, and return what the user should know about it, a sentence each."""
     target = table.column(target)
     _require_target(table, target)
@@ -30,9 +28,7 @@ def init_study(
     events = plan.rows[target] == plan.rows[target].iloc[(outcomes == event).argmax()]
     design = design_study(plan, events)
     doubts = list(cautions(plan, events))
-    file = Path(
-        os.path.relpath(table.path.parent.resolve(), out.parent.resolve()), table.path.name
-    ).as_posix()
+    file = Path(os.path.relpath(table.path.parent.resolve(), out.parent.resolve()), table.path.name).as_posix()
     title = f"Models of {target} in {table.path.name}"[:MAX_NAME_LENGTH]
     content = study_text(title, file, options, plan, design, event, doubts).encode()
     _check_destination(out, table, content, replace)

@@ -28,6 +28,4 @@ def provenance(
 ) -> Provenance:
     """`hashes` maps each input to its SHA-256; `r` describes the R that made the reference."""
     command = shlex.join(["rparity", *sys.argv[1:]])
-    return Provenance(
-        command=command, hashes=hashes, settings=settings or {}, python=python_versions(), r=r or {}
-    )
+    return Provenance(command=command, hashes=hashes, settings=settings or {}, python=python_versions(), r=r or {})

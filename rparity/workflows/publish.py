@@ -57,9 +57,7 @@ def publish(
     return write_outputs(evidence, out, options, {**extra_files, RESULTS_FILE: evidence.content})
 
 
-def write_outputs(
-    evidence: Evidence, out: Path, options: ReportOptions, files: dict[str, bytes]
-) -> Published:
+def write_outputs(evidence: Evidence, out: Path, options: ReportOptions, files: dict[str, bytes]) -> Published:
     """Render in memory, then write what was rendered beside `files`."""
     files, pdf_error = dict(files), None
     # The drawing and typesetting libraries take seconds to load, so each is imported only when needed.

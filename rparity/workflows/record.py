@@ -18,9 +18,7 @@ from rparity.workflows.studies.stretch import plan_stretches, stretch_length
 from rparity.workflows.studies.workers import Workers
 
 
-def record_study(
-    spec: StudySpec, out: Path, rscript: Path | None = None, time_limit: float | None = None
-) -> Reference:
+def record_study(spec: StudySpec, out: Path, rscript: Path | None = None, time_limit: float | None = None) -> Reference:
     data = prepare(spec)
     length = stretch_length(spec.iterations)
     plan = plan_stretches(spec.iterations, length)

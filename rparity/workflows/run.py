@@ -46,9 +46,7 @@ def run_study(
     data = prepare(spec)
     models = build_models(data, options.forest)
     identity = Identity.of(data, stretch_length(spec.iterations))
-    reference = (
-        given_reference(options.reference, identity) if options.reference else bundled_reference(identity)
-    )
+    reference = given_reference(options.reference, identity) if options.reference else bundled_reference(identity)
     length = (reference.identity if reference else identity).stretch_length
     saved = SavedProgress(out, [identity.model_dump(), data.columns, options.forest, python_versions()])
     study = execute(

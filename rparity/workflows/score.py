@@ -32,15 +32,11 @@ def score_table(table: Table, plus: Sequence[str], minus: Sequence[str], scale: 
     for name, values in columns.items():
         require_finite(table, name)
         if pd.Series(values).nunique() < 2:
-            raise InputError(
-                f"Column {name!r} does not vary, so it has no {scale} to divide by. Leave it out."
-            )
+            raise InputError(f"Column {name!r} does not vary, so it has no {scale} to divide by. Leave it out.")
     weights = fit_weights(columns, signs, scale)
     scores = weighted_sum(columns, weights)
     if np.isnan(scores).all():
-        raise InputError(
-            f"{table.place(0)}: neither this row nor any other has a value in every signed column."
-        )
+        raise InputError(f"{table.place(0)}: neither this row nor any other has a value in every signed column.")
     ranks = pd.Series(scores).rank(method="min", ascending=False).to_numpy()
     names = _unused("score", table.positions), _unused("rank", table.positions)
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -65,9 +65,7 @@ def _read_pdf(path: Path) -> tuple[list[tuple[str, bytes]], list[str]]:
         reader = PdfReader(path)
         attachments = [(file.name, file.content) for file in reader.attachment_list]
         return attachments, [page.extract_text() for page in reader.pages]
-    except (
-        Exception
-    ) as error:  # On a damaged file pypdf raises built-in errors of any kind, not only its own.
+    except Exception as error:  # On a damaged file pypdf raises built-in errors of any kind, not only its own.
         raise InputError(f"{path} is not a PDF file, or is damaged ({error}).") from error
 
 

@@ -1,6 +1,4 @@
-import numpy as np
 import pandas as pd
-import pytest
 from r_calls import cases_fixture, replay_all, same_numbers, same_vector
 
 from rparity import r

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from rparity import r
-from rparity.r.collation import sort_labels
 from rparity.errors import InputError, NotPortedError
+from rparity.r.collation import sort_labels
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from r_calls import cases_fixture, replay_all, same_numbers, same_vector
 

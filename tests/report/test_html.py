@@ -49,12 +49,7 @@ def test_a_missed_planted_error_is_not_blamed_on_the_port():
 
 def test_a_forest_that_is_not_equivalent_is_named_with_its_margin():
     test = Equivalence(
-        margin=0.01,
-        splits=20,
-        difference=-0.028,
-        difference_sd=0.015,
-        difference_ci=(-0.03, -0.02),
-        p_value=1,
+        margin=0.01, splits=20, difference=-0.028, difference_sd=0.015, difference_ci=(-0.03, -0.02), p_value=1
     )
     page = first_page(study_results().model_copy(update={"verdict": "fail", "equivalences": {"Logit": test}}))
     assert "its Gini differs by -0.028 on average, against a margin of 0.01" in page

@@ -66,9 +66,7 @@ def test_every_page_is_numbered_and_stamped(texts, evidence):
 
 def test_contents_and_bookmarks_lead_to_each_section(reader, texts):
     bookmarks = {
-        mark.title: reader.get_destination_page_number(mark)
-        for mark in reader.outline
-        if isinstance(mark, dict)
+        mark.title: reader.get_destination_page_number(mark) for mark in reader.outline if isinstance(mark, dict)
     }
     for number, section in enumerate(SECTIONS, start=1):
         page = bookmarks[f"{number} {section}"]
@@ -99,9 +97,7 @@ def test_figures_are_vectors(pdf):
 def test_the_evidence_is_attached_and_its_hash_printed(reader, texts, evidence):
     digest = hashlib.sha256(evidence.content).hexdigest()
     assert reader.attachments["results.json"] == [evidence.content]
-    assert reader.attachments["SHA256SUMS.txt"] == [
-        f"{digest}  results.json\n{'ab' * 32}  loans.csv\n".encode()
-    ]
+    assert reader.attachments["SHA256SUMS.txt"] == [f"{digest}  results.json\n{'ab' * 32}  loans.csv\n".encode()]
     assert digest in " ".join(texts)
 
 

@@ -16,10 +16,7 @@ def test_the_indicator_comes_last_and_its_source_goes():
 
 def test_names_match_in_any_letter_case(tmp_path):
     path = write_study(
-        tmp_path,
-        "",
-        'kind = "glm"\nformula = "survived ~ log(net.pay)"',
-        table="SURVIVED,Net Pay\n0,1\n1,2\n",
+        tmp_path, "", 'kind = "glm"\nformula = "survived ~ log(net.pay)"', table="SURVIVED,Net Pay\n0,1\n1,2\n"
     )
     assert prepared(path).spec.models[0].formula == "SURVIVED ~ log(`Net Pay`)"
 
@@ -41,19 +38,13 @@ def test_an_indicator_finds_a_number_however_it_is_typed(tmp_path, equals):
         ({"data": 'factors = ["age"]\nimpute_mean = ["age"]'}, "'age' is made a factor, so it has no mean"),
         ({"model": 'kind = "glm"\nformula = "pclass ~ sex"'}, "must have data.target, 'survived'"),
         ({"model": 'kind = "glm"\nformula = "survived ~ system(1)"'}, "model[1].formula"),
-        (
-            {"model": SIGNS + "{ age = 1 }"},
-            "titanic.csv, line 17: 'age' is missing here and in 262 more rows",
-        ),
+        ({"model": SIGNS + "{ age = 1 }"}, "titanic.csv, line 17: 'age' is missing here and in 262 more rows"),
         ({"model": SIGNS + "{ sex = 1 }"}, "titanic.csv, line 2"),
         ({"model": SIGNS + "{ pclass = 1, PCLASS = -1 }"}, "names one column twice"),
         ({"data": "", "model": ON_X}, "'name' has 1,307 levels, and the limit for a predictor is 500"),
         ({"data": "omit_missing = true"}, "data.omit_missing leaves"),
         (
-            {
-                "data": f'{KEPT}\n[data.indicators]\nf = {{ column = "sex", equals = "Female" }}',
-                "model": ON_X,
-            },
+            {"data": f'{KEPT}\n[data.indicators]\nf = {{ column = "sex", equals = "Female" }}', "model": ON_X},
             "data.indicators.f.equals: no row of 'sex' is 'Female'. It holds 'female', 'male'. Did you mean",
         ),
         (

@@ -12,10 +12,7 @@ FOREST = 'kind = "random_forest"\nformula = "survived ~ ."'
     [
         ({"top": "seed = 1\niteratons = 3"}, "iteratons is not a key. Did you mean 'iterations'?"),
         ({"top": "iterations = 3"}, "seed is missing"),
-        (
-            {"top": "seed = 1\niterations = 100001"},
-            "iterations: Input should be less than or equal to 100000",
-        ),
+        ({"top": "seed = 1\niterations = 100001"}, "iterations: Input should be less than or equal to 100000"),
         ({"top": "seed = 1.5\niterations = 1"}, "seed: Input should be a valid integer"),
         ({"top": 'seed = 1\niterations = 1\nr_version = "3.6"'}, "r_version is '3.6'; the choices are"),
         ({"data": "impute_means = []"}, "data.impute_means is not a key. Did you mean 'impute_mean'?"),

@@ -16,9 +16,7 @@ def column(tmp_path):
 
 
 def test_a_third_target_value_is_the_rare_one_wherever_it_stands(column):
-    with pytest.raises(
-        InputError, match=r"line 2: the target 'x' has a third value, '0', beside '1' and '2'. Mend"
-    ):
+    with pytest.raises(InputError, match=r"line 2: the target 'x' has a third value, '0', beside '1' and '2'. Mend"):
         checks.require_two_values(column(0, 1, 2, 1, 2), "x")
 
 
@@ -30,9 +28,7 @@ def test_a_target_is_judged_on_the_rows_in_use(column):
 
 
 def test_a_marker_among_numbers_names_the_key(column):
-    with pytest.raises(
-        InputError, match=r"""line 4: '\?' in column 'x' .*missing = \["\?"\].*--missing '\?'"""
-    ):
+    with pytest.raises(InputError, match=r"""line 4: '\?' in column 'x' .*missing = \["\?"\].*--missing '\?'"""):
         checks.require_numbers(column(1, "", "?", 2), "x")
 
 

@@ -40,14 +40,10 @@ def assert_r_reads_the_same(tables, folder, locale="C.UTF-8"):
         lines += [read_table_code(table), "writeLines(to_json(data), useBytes = TRUE)"]
     (folder / "read.R").write_text("\n".join(lines), encoding="ascii")
     environment = {**os.environ, "LC_ALL": locale}
-    done = subprocess.run(
-        ["Rscript", "read.R"], cwd=folder, env=environment, stdout=subprocess.PIPE, check=True
-    )
+    done = subprocess.run(["Rscript", "read.R"], cwd=folder, env=environment, stdout=subprocess.PIPE, check=True)
     for table, line in zip(tables, done.stdout.splitlines(), strict=True):
         source = repr(table.path.read_bytes()[:200])
-        assert_frame_equal(
-            frame_from_r(json.loads(line)), table.frame, check_exact=True, obj=source.replace("{", "")
-        )
+        assert_frame_equal(frame_from_r(json.loads(line)), table.frame, check_exact=True, obj=source.replace("{", ""))
 
 
 @needs_r
@@ -64,24 +60,7 @@ def test_r_reads_every_saved_form(locale, tmp_path):
 @needs_r
 def test_r_reads_whatever_is_accepted(tmp_path):
     draw = random.Random(1)
-    cells = [
-        "",
-        " ",
-        "1",
-        "2.5",
-        '"3,25"',
-        "NA",
-        '"NA"',
-        "a b",
-        '" x"',
-        ' "y" ',
-        '""',
-        '"p\nq"',
-        "\\",
-        "'",
-        '4"',
-        "T",
-    ]
+    cells = ["", " ", "1", "2.5", '"3,25"', "NA", '"NA"', "a b", '" x"', ' "y" ', '""', '"p\nq"', "\\", "'", '4"', "T"]
     tables = []
     for number in range(600):
         separator, width = draw.choice(",;\t"), draw.randint(1, 3)

@@ -57,8 +57,7 @@ def test_a_refusal_names_the_line_and_the_cause(fault, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{"separator": ";;"}, {"separator": '"'}, {"decimal": ";"}, {"encoding": "ansi?"}, {"encoding": "hex"}],
+    "options", [{"separator": ";;"}, {"separator": '"'}, {"decimal": ";"}, {"encoding": "ansi?"}, {"encoding": "hex"}]
 )
 def test_a_wrong_option_is_named(options, tmp_path):
     with pytest.raises(InputError, match=f"^{next(iter(options))} is "):
@@ -85,9 +84,7 @@ def test_rows_past_the_limit_are_refused(content, tmp_path, monkeypatch):
 
 
 @settings(max_examples=400)
-@given(
-    st.lists(st.sampled_from([*'ab12,,;\t."\n\n\r ?-', "NA", "Total", "T", "000"]), max_size=40).map("".join)
-)
+@given(st.lists(st.sampled_from([*'ab12,,;\t."\n\n\r ?-', "NA", "Total", "T", "000"]), max_size=40).map("".join))
 def test_any_text_is_read_or_refused(tmp_path_factory, content):
     with contextlib.suppress(InputError):
         table = read_table(save(tmp_path_factory.getbasetemp(), content))

@@ -33,18 +33,9 @@ def check_discrimination(ours, theirs):
     same_fields(ours, theirs, "auc auc_ci ks")
     same(ours.gini, 2 * theirs["auc"] - 1)
     best, confusion = theirs["best"], ours.confusion
-    counts = [
-        confusion.true_positives,
-        confusion.false_positives,
-        confusion.true_negatives,
-        confusion.false_negatives,
-    ]
+    counts = [confusion.true_positives, confusion.false_positives, confusion.true_negatives, confusion.false_negatives]
     same(counts, [best[name][0] for name in ("tp", "fp", "tn", "fn")])
-    same_fields(
-        confusion,
-        {name: ties[0] for name, ties in best.items()},
-        "threshold sensitivity specificity accuracy",
-    )
+    same_fields(confusion, {name: ties[0] for name, ties in best.items()}, "threshold sensitivity specificity accuracy")
     points = set(zip(*np.round([theirs["roc"]["x"], theirs["roc"]["y"]], ROC_DECIMALS), strict=True))
     drawn = list(zip(ours.roc.false_positive_rate, ours.roc.true_positive_rate, strict=True))
     assert set(drawn) <= points
@@ -108,10 +99,7 @@ def check_splits(case):
     same(sorted(sign * np.array(ours.difference_ci)), theirs["ci"])
 
     test, theirs = equivalence(case["first"], case["second"], case["margin"]), case["equivalence"]
-    same(
-        [test.difference, test.difference_sd, test.p_value],
-        [case["difference"], case["sd"], theirs["p_value"]],
-    )
+    same([test.difference, test.difference_sd, test.p_value], [case["difference"], case["sd"], theirs["p_value"]])
     same(test.difference_ci, theirs["ci"])
     assert test.equivalent == (theirs["p_value"] < 0.05)
 

@@ -20,7 +20,5 @@ def test_the_formula_is_the_extra_squared_error_on_drawn_rows():
     predictors = generator.multivariate_normal(np.zeros(3), 0.5 + 0.5 * np.eye(3), 200_000)
     weights = np.array([0.7, 0.3, 0.25])
     outcome = predictors @ weights + generator.normal(0, 0.1, 200_000)
-    extra = np.mean((outcome - 0.5 * predictors.sum(axis=1)) ** 2) - np.mean(
-        (outcome - predictors @ weights) ** 2
-    )
+    extra = np.mean((outcome - 0.5 * predictors.sum(axis=1)) ** 2) - np.mean((outcome - predictors @ weights) ** 2)
     assert variance_lost(weights[None] - 0.5, 0.5)[0] == pytest.approx(extra, rel=SIMULATION_ERROR)

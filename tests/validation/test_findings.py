@@ -83,9 +83,7 @@ def test_models_share_one_finding_and_the_worst_comes_first():
 
 def test_only_the_criteria_that_apply_are_listed():
     def names(*samples, probability):
-        return {
-            entry.name for entry in validation_criteria({"a": assess_model(samples, probability=probability)})
-        }
+        return {entry.name for entry in validation_criteria({"a": assess_model(samples, probability=probability)})}
 
     assert names(draw("test"), probability=False) == {"Discrimination", "Sample size"}
     assert {"Calibration", "Population stability"} <= names(draw("train"), draw("test"), probability=True)

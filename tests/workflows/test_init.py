@@ -37,10 +37,7 @@ def init(tmp_path):
         for _ in range(min(spec.iterations, 5)):
             split = draw_split(len(prepared.frame), spec.split, generator)
             for model in models:
-                assert (
-                    abs(gini(prepared.outcomes[split.holdout], model.run(split, generator).holdout).value)
-                    <= 1
-                )
+                assert abs(gini(prepared.outcomes[split.holdout], model.run(split, generator).holdout).value) <= 1
         return spec, "\n".join(said)
 
     return write
@@ -115,11 +112,7 @@ def test_text_alone_gets_no_unit_weights(loans, init):
 
 
 def test_doubtful_columns_are_kept_but_pointed_out(loans, init):
-    doubtful = {
-        "income": first_rows(3, 99999, [5, 9]),
-        "sex": first_rows(20, "F", ["f", "m"]),
-        "repaid": loans.bad,
-    }
+    doubtful = {"income": first_rows(3, 99999, [5, 9]), "sex": first_rows(20, "F", ["f", "m"]), "repaid": loans.bad}
     spec, said = init(loans.assign(**doubtful))
     assert spec.data.drop == []
     assert [line.split("'")[1] for line in said.splitlines() if line.startswith("Check:")] == list(doubtful)

@@ -13,12 +13,7 @@ from rparity.errors import InputError
 from rparity.workflows.publish import ReportOptions, publish
 
 NO_REPORT = ReportOptions(render=False)
-EARLIER = {
-    "results.json": b"earlier",
-    "report.pdf": b"earlier",
-    "report.html": b"earlier",
-    "notes.txt": b"mine",
-}
+EARLIER = {"results.json": b"earlier", "report.pdf": b"earlier", "report.html": b"earlier", "notes.txt": b"mine"}
 PUBLISH = """
 import sys
 from pathlib import Path
@@ -62,9 +57,7 @@ def test_extra_files_are_written_and_hashed(tmp_path):
 
 
 def test_the_run_id_follows_the_results(tmp_path):
-    ids = [
-        publish(audit_results(passing), tmp_path, NO_REPORT).results.run_id for passing in (True, True, False)
-    ]
+    ids = [publish(audit_results(passing), tmp_path, NO_REPORT).results.run_id for passing in (True, True, False)]
     assert ids[0] == ids[1] != ids[2]
 
 
@@ -98,9 +91,7 @@ def test_a_failure_to_write_leaves_the_earlier_run_whole(out, monkeypatch, failu
 @pytest.mark.parametrize(("results", "loaded"), [(audit_results, ""), (study_results, "matplotlib")])
 def test_no_report_loads_only_what_it_needs(tmp_path, results, loaded):
     command = [sys.executable, "-c", PUBLISH, tmp_path]
-    done = subprocess.run(
-        command, input=results().model_dump_json(), capture_output=True, text=True, check=True
-    )
+    done = subprocess.run(command, input=results().model_dump_json(), capture_output=True, text=True, check=True)
     assert done.stdout.strip() == loaded
 
 

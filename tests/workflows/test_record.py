@@ -83,8 +83,6 @@ def test_names_stay_text_and_the_script_runs_by_hand(tmp_path):
 
 @needs_r
 def test_a_later_split_that_r_cannot_score_is_told_with_its_number(tmp_path):
-    study = write_study(
-        tmp_path, f'{KEPT}\nfactors = ["parch"]', 'kind = "glm"\nformula = "survived ~ parch"'
-    )
+    study = write_study(tmp_path, f'{KEPT}\nfactors = ["parch"]', 'kind = "glm"\nformula = "survived ~ parch"')
     with pytest.raises(InputError, match=r"Split \d+, model 'M'"):
         record_study(load_study(study, seed=3, iterations=60), tmp_path / "reference")

@@ -29,9 +29,7 @@ def test_scores_and_ranks_are_those_of_r(scored):
 @pytest.mark.parametrize("form", FORMS)
 def test_every_saved_form_gets_the_clean_ranks(form, scored):
     content, options = FORMS[form]
-    written = read_table(
-        scored(content, ["Loan.Amount"], ["RATE"], **options), separator=options.get("separator")
-    )
+    written = read_table(scored(content, ["Loan.Amount"], ["RATE"], **options), separator=options.get("separator"))
     assert_array_equal(written.frame["rank"], [4, np.nan, 1, np.nan, 2, 3])
 
 
@@ -67,9 +65,6 @@ def test_a_refusal_leaves_earlier_scores_alone(options, message, scored, tmp_pat
 def test_the_command_prints_the_weights_and_the_gaps(rparity, tmp_path):
     save(tmp_path, "debt,age\n1,20\n2,60\n3,40\n?,?\n")
     done = rparity("score", "loans.csv", "--plus", "debt", "--minus", "age", "--missing", "?")
-    assert [line.split() for line in done.stdout.splitlines()[1:3]] == [
-        ["debt", "+1", "1"],
-        ["age", "-1", "-0.05"],
-    ]
+    assert [line.split() for line in done.stdout.splitlines()[1:3]] == [["debt", "+1", "1"], ["age", "-1", "-0.05"]]
     assert "first on line 5" in done.stderr
     assert (tmp_path / "loans_scored.csv").read_text().endswith("3,40,1,1\n?,?,,\n")

@@ -10,13 +10,10 @@ from rparity.errors import InputError
 def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder of the reference.")],
     file: Annotated[
-        Path | None,
-        typer.Argument(metavar="[STUDY.toml|SCRIPT.R]", help="By default, the bundled Titanic study."),
+        Path | None, typer.Argument(metavar="[STUDY.toml|SCRIPT.R]", help="By default, the bundled Titanic study.")
     ] = None,
     rscript: Annotated[Path | None, typer.Option(metavar="PATH", help="The Rscript to run.")] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=1, help="Stop R after this.")
-    ] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", min=1, help="Stop R after this.")] = None,
     iterations: Iterations = None,
     seed: Seed = None,
     r_version: RVersion = None,
@@ -36,9 +33,7 @@ def command(
             reference = record_study(spec, out, rscript, timeout)
         case ".r":
             if {iterations, seed, r_version, data} != {None}:
-                raise InputError(
-                    "--iterations, --seed, --r-version and --data are for a study, not a script."
-                )
+                raise InputError("--iterations, --seed, --r-version and --data are for a study, not a script.")
             reference = record_script(file, out, rscript=rscript, time_limit=timeout)
         case _:
             raise InputError(f"{file} is neither a study file (.toml) nor an R script (.R).")

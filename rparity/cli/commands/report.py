@@ -18,8 +18,7 @@ def command(
     evidence = read_evidence(folder)
     if not evidence.is_as_sealed:
         print(
-            "rparity: results.json was changed after the run. The report says so, and will not verify.",
-            file=sys.stderr,
+            "rparity: results.json was changed after the run. The report says so, and will not verify.", file=sys.stderr
         )
     published = render_again(evidence, folder, templates)
     list_files(published)

@@ -13,9 +13,7 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("reports/robustness"),
     splits: Annotated[int, typer.Option(metavar="N", min=4, max=1000, help="Splits behind each point.")] = 50,
     seed: Annotated[int | None, typer.Option(metavar="S", help="In place of the study's seed.")] = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Workers. By default one a core.")
-    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Workers. By default one a core.")] = None,
     title: Title = None,
     organisation: Organisation = None,
     logo: Logo = None,

@@ -20,20 +20,14 @@ def command(
         Path | None, typer.Argument(metavar="[STUDY.toml]", help="By default, the bundled Titanic study.")
     ] = None,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where to write. By default reports/<the study's name>."),
+        Path | None, typer.Option(metavar="DIR", help="Where to write. By default reports/<the study's name>.")
     ] = None,
-    reference: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="R's run, from `rparity record`.")
-    ] = None,
+    reference: Annotated[Path | None, typer.Option(metavar="DIR", help="R's run, from `rparity record`.")] = None,
     forest: Annotated[Forest, typer.Option(help="R's forest, draw for draw, or scikit-learn's.")] = Forest.r,
     jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Workers. By default one for each core."),
+        int | None, typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Workers. By default one for each core.")
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
-    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")] = None,
     iterations: Iterations = None,
     seed: Seed = None,
     r_version: RVersion = None,

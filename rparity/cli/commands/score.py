@@ -48,6 +48,4 @@ def command(
             f"Rows with no score, for a gap in a signed column: {len(lines):,}, first on line {lines[0]}.",
             file=sys.stderr,
         )
-    print(
-        f"Wrote {out}, with the columns {' and '.join(scoring.added_columns)}. Rank 1 is the highest score."
-    )
+    print(f"Wrote {out}, with the columns {' and '.join(scoring.added_columns)}. Rank 1 is the highest score.")

@@ -12,19 +12,16 @@ def command(
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The outcome, with two values.")],
     score: Annotated[list[str], typer.Option(metavar="COLUMN", help="A model's scores. Repeats.")],
     sample: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="Sorts the rows into samples, such as train and test."),
+        str | None, typer.Option(metavar="COLUMN", help="Sorts the rows into samples, such as train and test.")
     ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="VALUE", help="The sample that the others are compared with.")
     ] = None,
     event: Annotated[
-        str | None,
-        typer.Option(metavar="VALUE", help="The outcome predicted. By default the one sorted last."),
+        str | None, typer.Option(metavar="VALUE", help="The outcome predicted. By default the one sorted last.")
     ] = None,
     lower_is_event: Annotated[
-        bool,
-        typer.Option("--lower-is-event", help="A lower score means the event, as with scorecard points."),
+        bool, typer.Option("--lower-is-event", help="A lower score means the event, as with scorecard points.")
     ] = False,
     lower_is_event_for: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="The same, for one score alone. Repeats.")

@@ -6,9 +6,7 @@ import typer
 from rparity.cli.finish import FAILED
 
 
-def command(
-    report: Annotated[Path, typer.Argument(metavar="REPORT.pdf", help="A report that rparity wrote.")],
-) -> None:
+def command(report: Annotated[Path, typer.Argument(metavar="REPORT.pdf", help="A report that rparity wrote.")]) -> None:
     """Check a report's attached evidence against its hashes and its verdict."""
     from rparity.report.formats import printable
     from rparity.workflows.verify import verify

@@ -99,10 +99,10 @@ def _align_models(r: Array | Items, python: Array | Items, place: Place) -> Iter
             yield from [Gap(inner.path, "r", ONLY_IN_R)] if partner is None else align(part, partner, inner)
         if r.kind in REGRESSIONS:
             yield Gap(f"summary({place.path})", "r", NOT_IN_A_MODEL)
-    elif isinstance(r, Model) and isinstance(python, Array) and (name := _part_like(r, python)):
-        yield from _align_lists(Items(r.items), Items(((name, python),)), place)
-    elif isinstance(python, Model) and isinstance(r, Array) and (name := _part_like(python, r)):
-        yield from align(r, dict(python.items)[name], place)
+    elif isinstance(r, Model) and isinstance(python, Array) and (kept := _part_like(r, python)):
+        yield from _align_lists(Items(r.items), Items(((kept, python),)), place)
+    elif isinstance(python, Model) and isinstance(r, Array) and (kept := _part_like(python, r)):
+        yield from align(r, dict(python.items)[kept], place)
     else:
         yield _unlike(r, python, place)
 
@@ -111,9 +111,7 @@ def _part_like(model: Model, array: Array) -> str | None:
     """A port may keep only a curve's area, or a fit's coefficients, under the object's name."""
     name = "auc" if model.kind == "roc" else "coefficients"
     part = model.get(name)
-    return (
-        name if isinstance(part, Array) and part.shape == array.shape and not array.column.is_text else None
-    )
+    return name if isinstance(part, Array) and part.shape == array.shape and not array.column.is_text else None
 
 
 def _different_forms(r: Content, python: Content, place: Place) -> Mismatch:
@@ -122,6 +120,4 @@ def _different_forms(r: Content, python: Content, place: Place) -> Mismatch:
 
 
 def _unlike(r: Content, python: Content, place: Place) -> Gap:
-    return Gap(
-        place.path, "r", f"R's {describe(r)} and the port's {describe(python)} have no part in common."
-    )
+    return Gap(place.path, "r", f"R's {describe(r)} and the port's {describe(python)} have no part in common.")

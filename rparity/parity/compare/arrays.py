@@ -93,9 +93,7 @@ def _pair_the_rest(r: Array, python: Array, axis: int, matches: dict[int, int]) 
         return matches
     if axis == 0 and INTERCEPT in (r.names[0] or ()) and len(r.column) and len(python.column):
         by_size = sorted(r_rest, key=r.column.cells.item), sorted(python_rest, key=python.column.cells.item)
-        if np.allclose(
-            python.column.cells[by_size[1]], r.column.cells[by_size[0]], rtol=SAME_TERM_RTOL, atol=0
-        ):
+        if np.allclose(python.column.cells[by_size[1]], r.column.cells[by_size[0]], rtol=SAME_TERM_RTOL, atol=0):
             r_rest, python_rest = by_size
     return dict(sorted([*matches.items(), *zip(r_rest, python_rest, strict=True)]))
 
@@ -133,11 +131,7 @@ def _unmatched(r: Array, python: Array, axis: int, matches: dict[int, int], plac
 
 
 def _select(array: Array, axis: int, positions: list[int]) -> Array:
-    return (
-        array
-        if positions == list(range(array.shape[axis]))
-        else array.take(axis, np.array(positions, np.intp))
-    )
+    return array if positions == list(range(array.shape[axis])) else array.take(axis, np.array(positions, np.intp))
 
 
 def _shape_mismatch(r: Array, python: Array, place: Place) -> Mismatch:

@@ -38,9 +38,7 @@ def check_cells(r: Column, python: Column, tolerance: Tolerance) -> CellCheck:
     missing = np.isnan(left) & np.isnan(right) & (is_na(left) | ~is_na(right))
     same = (left == right) | missing
     if r.is_text or python.is_text:
-        numeric = not (r.is_text and python.is_text) and not np.any(
-            (left == UNLIKE_ANY) | (right == UNLIKE_ANY)
-        )
+        numeric = not (r.is_text and python.is_text) and not np.any((left == UNLIKE_ANY) | (right == UNLIKE_ANY))
         if not numeric:
             return CellCheck(~same, None)
     with np.errstate(invalid="ignore", over="ignore"):
@@ -85,10 +83,7 @@ def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
     codes: dict[str, int] = {}
     left, right = (
         column.look_up(
-            [
-                codes.setdefault(key, len(codes))
-                for key in (level_keys(column.labels) if levels else column.labels)
-            ]
+            [codes.setdefault(key, len(codes)) for key in (level_keys(column.labels) if levels else column.labels)]
         )
         for column in (r, python)
     )
@@ -142,7 +137,5 @@ def show_cell(column: Column, position: int, digits: int = 17) -> str:
 
 def show_pair(r: Column, python: Column, position: int) -> tuple[str, str]:
     """Both cells, with two digits more than it takes to tell them apart, and at least seven."""
-    needed = next(
-        (d for d in range(5, 16) if show_cell(r, position, d) != show_cell(python, position, d)), 15
-    )
+    needed = next((d for d in range(5, 16) if show_cell(r, position, d) != show_cell(python, position, d)), 15)
     return show_cell(r, position, needed + 2), show_cell(python, position, needed + 2)

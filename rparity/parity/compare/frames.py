@@ -28,13 +28,8 @@ def match_columns(r: Frame, python: Frame, renames: dict[str, str]) -> dict[int,
 
 
 def paired_columns(r: Frame, python: Frame, renames: dict[str, str]) -> ColumnPairs:
-    pairs = [
-        (r.items[k], (python.items + python.index)[j][1])
-        for k, j in match_columns(r, python, renames).items()
-    ]
-    return {
-        name: (a.column, b.column) for (name, a), b in pairs if isinstance(a, Array) and isinstance(b, Array)
-    }
+    pairs = [(r.items[k], (python.items + python.index)[j][1]) for k, j in match_columns(r, python, renames).items()]
+    return {name: (a.column, b.column) for (name, a), b in pairs if isinstance(a, Array) and isinstance(b, Array)}
 
 
 def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:
@@ -111,13 +106,8 @@ def _show_key(keys: ColumnPairs, side: int, row: int) -> str:
 def _unmatched_rows(
     r: Frame, python: Frame, keys: ColumnPairs, r_rows: Rows, python_rows: Rows, place: Place
 ) -> Mismatch:
-    only_r, only_python = (
-        np.setdiff1d(np.arange(r.rows), r_rows),
-        np.setdiff1d(np.arange(python.rows), python_rows),
-    )
+    only_r, only_python = (np.setdiff1d(np.arange(r.rows), r_rows), np.setdiff1d(np.arange(python.rows), python_rows))
     key = _show_key(keys, 0, only_r[0]) if only_r.size else _show_key(keys, 1, only_python[0])
     found = ("present", "absent") if only_r.size else ("absent", "present")
     summary = f"by their keys, {only_r.size:,} rows are only in R and {only_python.size:,} only in the port"
-    return Mismatch(
-        place, summary, Cell(path=f"subset({place.path}, {key})", r=found[0], python=found[1]), r, python
-    )
+    return Mismatch(place, summary, Cell(path=f"subset({place.path}, {key})", r=found[0], python=found[1]), r, python)

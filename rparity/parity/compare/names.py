@@ -81,9 +81,7 @@ def match_names(
     """
     renames = renames or {}
     matches = {
-        k: python_names.index(renames[name])
-        for k, name in enumerate(r_names)
-        if renames.get(name) in python_names
+        k: python_names.index(renames[name]) for k, name in enumerate(r_names) if renames.get(name) in python_names
     }
     for spelling in spellings:
         taken = set(matches.values())

@@ -10,16 +10,7 @@ from numpy.typing import NDArray
 from rparity.parity.compare.alignment import align
 from rparity.parity.compare.cells import check_cells, show_pair
 from rparity.parity.compare.pairing import Visits
-from rparity.parity.compare.pieces import (
-    ONLY_IN_PYTHON,
-    ONLY_IN_R,
-    Gap,
-    Mismatch,
-    Piece,
-    Place,
-    Strip,
-    one_sided,
-)
+from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Gap, Mismatch, Piece, Place, Strip, one_sided
 from rparity.parity.rules import ValueRules
 from rparity.parity.trace import Value
 from rparity.results.parity import Cell, Rating, Tolerance
@@ -54,9 +45,7 @@ class Fault:
             return [strip.cell]
         positions = list(dict.fromkeys([self.first_position, *self.positions[:limit].tolist()]))[:limit]
         shown = [(position, *show_pair(strip.r, strip.python, position)) for position in positions]
-        return [
-            Cell(path=strip.path(at), row=strip.row(at) + 1, r=r, python=python) for at, r, python in shown
-        ]
+        return [Cell(path=strip.path(at), row=strip.row(at) + 1, r=r, python=python) for at, r, python in shown]
 
 
 @dataclass(eq=False)
@@ -111,9 +100,7 @@ class Outcome:
 
     def _plot(self, gaps: NDArray[np.float64], first_row: int) -> None:
         starts = np.arange(0, gaps.size, -(-gaps.size // PLOTTED_STRETCHES))
-        for row, gap in zip(
-            (starts + first_row).tolist(), np.maximum.reduceat(gaps, starts).tolist(), strict=True
-        ):
+        for row, gap in zip((starts + first_row).tolist(), np.maximum.reduceat(gaps, starts).tolist(), strict=True):
             if gap > self.worst_by_row.get(row, 0):
                 self.worst_by_row[row] = gap
 

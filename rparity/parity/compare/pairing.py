@@ -27,10 +27,7 @@ def pair_values(r: Trace, python: Trace, rules: Rules) -> Pairing:
         across = r_sort != python_sort
         r_open = _open(r_groups, list(partners), r_sort, across)
         python_open = _open(python_groups, list(partners.values()), python_sort, across)
-        r_names, python_names = (
-            [r_groups[k][0].name for k in r_open],
-            [python_groups[k][0].name for k in python_open],
-        )
+        r_names, python_names = ([r_groups[k][0].name for k in r_open], [python_groups[k][0].name for k in python_open])
         for left, right in match_names(r_names, python_names, VARIABLE_SPELLINGS, renames).items():
             partners[r_open[left]] = python_open[right]
     return Pairing(
@@ -51,7 +48,5 @@ def _open(groups: list[Visits], taken: Sequence[int], checkpoints: bool, only_on
     return [
         k
         for k, group in enumerate(groups)
-        if k not in taken
-        and (group[0].visit is not None) == checkpoints
-        and not (only_once and len(group) > 1)
+        if k not in taken and (group[0].visit is not None) == checkpoints and not (only_once and len(group) > 1)
     ]

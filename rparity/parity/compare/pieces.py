@@ -31,13 +31,7 @@ class Place:
     models: tuple[Model, Model] | None = None
 
     def item(self, name: str, position: int = 0) -> Place:
-        step = (
-            f"${name}"
-            if re.fullmatch(r"[^\W\d_][\w.]*", name)
-            else f"$`{name}`"
-            if name
-            else f"[[{position + 1}]]"
-        )
+        step = f"${name}" if re.fullmatch(r"[^\W\d_][\w.]*", name) else f"$`{name}`" if name else f"[[{position + 1}]]"
         return replace(self, path=self.path + step, part=self.part or name or None)
 
     @property

@@ -19,9 +19,7 @@ MAX_PLANTED_CELLS = 30_000_000
 def plant_errors(outcomes: Sequence[Outcome]) -> list[PlantedError]:
     """One error in each of up to twelve values that agree, spread over the run; a second in the first two."""
     sound = [outcome for outcome in outcomes if outcome.cells and not outcome.faults]
-    chosen = np.unique(
-        np.linspace(0, len(sound) - 1, min(len(sound), MAX_PLANTED_VALUES)).round().astype(int)
-    )
+    chosen = np.unique(np.linspace(0, len(sound) - 1, min(len(sound), MAX_PLANTED_VALUES)).round().astype(int))
     planted: list[PlantedError] = []
     budget = MAX_PLANTED_CELLS
     for turn, outcome in enumerate(sound[k] for k in chosen):
@@ -40,9 +38,7 @@ def _plant(outcome: Outcome, error: Callable[[Strip, int], tuple[str, Column]]) 
         position = int(usable[usable.size // 2])
         description, spoiled = error(strip, position)
         caught = bool(_compare_with(outcome, strip, spoiled).unexcused)
-        yield PlantedError(
-            name=outcome.r[0].name, error=description, path=strip.path(position), caught=caught
-        )
+        yield PlantedError(name=outcome.r[0].name, error=description, path=strip.path(position), caught=caught)
         return
 
 

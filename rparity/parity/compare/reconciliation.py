@@ -18,8 +18,7 @@ def reconcile_frames(outcomes: list[Outcome]) -> list[Reconciliation]:
     frames = [
         (outcome, r, python)
         for outcome in outcomes
-        if isinstance(r := outcome.r[0].content, Frame)
-        and isinstance(python := outcome.python[0].content, Frame)
+        if isinstance(r := outcome.r[0].content, Frame) and isinstance(python := outcome.python[0].content, Frame)
     ]
     shown = sorted(frames, key=lambda found: not found[0].faults)[:MAX_FRAMES]
     return [_reconcile(*found) for found in frames if found in shown]
@@ -64,11 +63,7 @@ def _profile(name: str, content: Content) -> ColumnProfile | None:
         summary = {labels[k]: float(counts[k]) for k in commonest if counts[k]}
         levels = int(np.count_nonzero(counts))
         return ColumnProfile(
-            name=name,
-            kind="text" if column.is_text else "logical",
-            missing=missing,
-            levels=levels,
-            summary=summary,
+            name=name, kind="text" if column.is_text else "logical", missing=missing, levels=levels, summary=summary
         )
     if column.type == "date" or column.type == "time":
         return ColumnProfile(name=name, kind=column.type, missing=missing, levels=None, summary={})

@@ -34,19 +34,13 @@ def as_names(column: Column) -> Names:
 def squeeze(array: Array) -> Array:
     """Without its axes of length one."""
     kept = [axis for axis, size in enumerate(array.shape) if size != 1] or [0]
-    return replace(
-        array, shape=tuple(array.shape[k] for k in kept), names=tuple(array.names[k] for k in kept)
-    )
+    return replace(array, shape=tuple(array.shape[k] for k in kept), names=tuple(array.names[k] for k in kept))
 
 
 def as_array(items: Items) -> Array | None:
     """A data frame as a matrix, a list of scalars as a vector, and a list of vectors as a matrix of rows."""
     arrays = [item for _, item in items.items if isinstance(item, Array)]
-    if (
-        len(arrays) < len(items.items)
-        or len({array.shape for array in arrays}) != 1
-        or len(arrays[0].shape) > 1
-    ):
+    if len(arrays) < len(items.items) or len({array.shape for array in arrays}) != 1 or len(arrays[0].shape) > 1:
         return None
     column = join_columns([array.column for array in arrays])
     if column is None:
@@ -73,9 +67,7 @@ def as_items(vector: Array) -> Items | None:
     if len(vector.shape) > 1 or len(vector.column) > MAX_SPREAD:
         return None
     names = vector.names[0] or ("",) * len(vector.column)
-    return Items(
-        tuple((name, Array.vector(vector.column.take(slice(k, k + 1)))) for k, name in enumerate(names))
-    )
+    return Items(tuple((name, Array.vector(vector.column.take(slice(k, k + 1)))) for k, name in enumerate(names)))
 
 
 def as_frame(content: Array | Items, like: Frame) -> Frame | None:
@@ -103,12 +95,8 @@ def _frame_of_rows(items: Items) -> Frame | None:
     records = [row.items for row in rows if isinstance(row, Items)]
     if len(records) < len(rows) or len({tuple(name for name, _ in record) for record in records}) != 1:
         return None
-    columns = [
-        as_array(Items(tuple(("", cell) for _, cell in cells))) for cells in zip(*records, strict=True)
-    ]
-    found = [
-        (name, c) for (name, _), c in zip(records[0], columns, strict=True) if c and c.shape == (len(rows),)
-    ]
+    columns = [as_array(Items(tuple(("", cell) for _, cell in cells))) for cells in zip(*records, strict=True)]
+    found = [(name, c) for (name, _), c in zip(records[0], columns, strict=True) if c and c.shape == (len(rows),)]
     return Frame(tuple(found), len(rows)) if len(found) == len(columns) else None
 
 
@@ -122,9 +110,7 @@ def as_groups(frame: Frame) -> Array | None:
 
 def describe(content: Content) -> str:
     if isinstance(content, Model):
-        return {"lm": "linear model", "roc": "ROC curve", "forest": "random forest"}.get(
-            content.kind, content.kind
-        )
+        return {"lm": "linear model", "roc": "ROC curve", "forest": "random forest"}.get(content.kind, content.kind)
     if isinstance(content, Frame):
         return "data frame"
     if isinstance(content, Array):

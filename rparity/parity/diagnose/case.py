@@ -65,12 +65,7 @@ class Case:
     def numbers(self) -> tuple[Numbers, Numbers]:
         """Every cell of the strip at fault. Both are empty for text, times or a mismatch."""
         strip = self.strip
-        if (
-            strip is None
-            or (strip.r.is_text and strip.python.is_text)
-            or strip.r.is_time
-            or strip.python.is_time
-        ):
+        if strip is None or (strip.r.is_text and strip.python.is_text) or strip.r.is_time or strip.python.is_time:
             return NOTHING, NOTHING
         r, python = on_one_scale(strip.r, strip.python)
         return (NOTHING, NOTHING) if UNLIKE_ANY in r or UNLIKE_ANY in python else (r, python)
@@ -85,6 +80,4 @@ class Case:
     def relative_gap(self) -> float:
         """The worst difference, over the largest of R's numbers. NaN where it has no meaning."""
         (r, python), scale = self.wrong, np.abs(self.numbers[0])
-        return (
-            float(np.abs(python - r).max() / scale[np.isfinite(scale)].max(initial=0)) if r.size else np.nan
-        )
+        return float(np.abs(python - r).max() / scale[np.isfinite(scale)].max(initial=0)) if r.size else np.nan

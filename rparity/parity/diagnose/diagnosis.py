@@ -23,13 +23,7 @@ from rparity.parity.diagnose.quantiles import quantile_rule
 from rparity.parity.diagnose.rows import rows_differ
 from rparity.parity.diagnose.scores import direction, hard_labels, threshold_rule
 from rparity.parity.diagnose.spread import mad_scale, sd_denominator
-from rparity.parity.diagnose.terms import (
-    aliased_columns,
-    contrasts,
-    event_level,
-    no_intercept,
-    reference_level,
-)
+from rparity.parity.diagnose.terms import aliased_columns, contrasts, event_level, no_intercept, reference_level
 from rparity.parity.trace import Trace
 from rparity.results.parity import Diagnosis
 
@@ -69,28 +63,21 @@ class Diagnoser:
 
     def _case(self, outcome: Outcome, fault: Fault) -> Case:
         return Case(
-            outcome,
-            fault,
-            Lineage(fault.r, self.r, self.agreed),
-            Lineage(fault.python, self.python, self.agreed),
+            outcome, fault, Lineage(fault.r, self.r, self.agreed), Lineage(fault.python, self.python, self.agreed)
         )
 
     def _in_the_data(self, case: Case) -> Diagnosis | None:
         """A data frame that gains a column later on is ordered after the values that were made from it."""
         suspects = {id(value) for value in case.r.suspects[1:]}
         for outcome in self.outcomes:
-            if (
-                id(outcome.r[0]) not in suspects
-                or not isinstance(outcome.r[0].content, Frame)
-                or not outcome.unexcused
-            ):
+            if id(outcome.r[0]) not in suspects or not isinstance(outcome.r[0].content, Frame) or not outcome.unexcused:
                 continue
             fault = outcome.unexcused[0]
             part = fault.piece.place.part
-            if (part is None or case.r.uses(part)) and (
-                found := _first_signature(self._case(outcome, fault))
-            ):
-                evidence = f"It is made from `{fault.r.name}`, which differs at {fault.cells(1)[0].path}. {found.evidence}"
+            if (part is None or case.r.uses(part)) and (found := _first_signature(self._case(outcome, fault))):
+                evidence = (
+                    f"It is made from `{fault.r.name}`, which differs at {fault.cells(1)[0].path}. {found.evidence}"
+                )
                 return found.model_copy(update={"evidence": evidence})
         return None
 
@@ -101,12 +88,7 @@ def _readings(case: Case) -> Iterator[Case]:
     strip, fault = case.fault.piece, case.fault
     if isinstance(strip, Strip) and 1 < len(strip.r) <= MAX_RECORD_LENGTH:
         names = strip.layout.names[0]
-        if (
-            names
-            and INTERCEPT not in names
-            and strip.layout.role in (None, "mapping")
-            and len(strip.layout.shape) == 1
-        ):
+        if names and INTERCEPT not in names and strip.layout.role in (None, "mapping") and len(strip.layout.shape) == 1:
             only = np.array([fault.first_position])
             alone = replace(strip, layout=strip.layout.take(0, only), python=strip.python.take(only))
             yield replace(case, fault=replace(fault, piece=alone, positions=np.array([0])))

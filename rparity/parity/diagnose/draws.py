@@ -20,12 +20,7 @@ OTHER_GENERATORS = (
     ".random", "random", ".default_rng", "default_rng", "RandomState", ".rvs", "frac=", "train_test_split",
     ".train_test_split", "ShuffleSplit", "StratifiedShuffleSplit", "shuffle", "shuffle=", "resample",
 )  # fmt: skip
-OTHER_FORESTS = (
-    "RandomForestClassifier",
-    ".RandomForestClassifier",
-    "RandomForestRegressor",
-    ".RandomForestRegressor",
-)
+OTHER_FORESTS = ("RandomForestClassifier", ".RandomForestClassifier", "RandomForestRegressor", ".RandomForestRegressor")
 ENOUGH_CELLS = 8
 # Unrelated draws give a mean or a correlation within this many standard errors of what is expected.
 CHANCE = 4
@@ -40,7 +35,9 @@ def random_stream(case: Case, fits: Fits | None) -> Diagnosis | None:
         if _mostly_agrees(case) and drawn[0] is case.r.value:
             return None
         evidence = f"{where}, and the port draws from another generator, whose numbers differ even from the same seed."
-        mend = "Draw with rparity.r: r.set_seed, r.sample, r.runif, r.rnorm. Or save R's draws to a file that both read."
+        mend = (
+            "Draw with rparity.r: r.set_seed, r.sample, r.runif, r.rnorm. Or save R's draws to a file that both read."
+        )
     elif case.python.ever_uses(
         ".set_seed",
         "set_seed",
@@ -49,9 +46,7 @@ def random_stream(case: Case, fits: Fits | None) -> Diagnosis | None:
         ".create_data_partition",
         ".sample_split",
     ) and _unrelated(case):
-        evidence = (
-            f"{where}. The port's are spread alike but unrelated, so its generator is in another state."
-        )
+        evidence = f"{where}. The port's are spread alike but unrelated, so its generator is in another state."
         mend = "Use the same seed and make the same draws in the same order. R before 3.6 needs sample_kind='Rounding'."
     else:
         return None
@@ -90,9 +85,7 @@ def _unrelated(case: Case) -> bool:
     if abs(correlation(r, python)) > min(0.999, CHANCE / np.sqrt(r.size)) and not _both_sorted(r, python):
         return False
     spread = np.sqrt((r.var(ddof=1) + python.var(ddof=1)) / r.size)
-    alike = abs(r.mean() - python.mean()) < CHANCE * spread and (
-        r.size < 20 or 0.5 < python.std() / r.std() < 2
-    )
+    alike = abs(r.mean() - python.mean()) < CHANCE * spread and (r.size < 20 or 0.5 < python.std() / r.std() < 2)
     return bool(alike) and (draws_here or r.size >= ENOUGH_CELLS)
 
 

@@ -45,9 +45,7 @@ class Fit:
 
     @property
     def slopes(self) -> Numbers:
-        return np.array(
-            [value for name, value in self.terms.items() if name != INTERCEPT and not np.isnan(value)]
-        )
+        return np.array([value for name, value in self.terms.items() if name != INTERCEPT and not np.isnan(value)])
 
 
 @dataclass(frozen=True)
@@ -69,9 +67,7 @@ class Fits:
         """Side by side: by name, and then in order. Empty unless both have as many."""
         r_terms = {name: value for name, value in self.r.terms.items() if not np.isnan(value)}
         python_terms = {name: value for name, value in self.python.terms.items() if not np.isnan(value)}
-        partners = {
-            name: other for name, other in self.partners.items() if name in r_terms and other in python_terms
-        }
+        partners = {name: other for name, other in self.partners.items() if name in r_terms and other in python_terms}
         if len(r_terms) != len(python_terms):
             return NOTHING, NOTHING
         rest = (value for name, value in python_terms.items() if name not in partners.values())
@@ -91,10 +87,7 @@ class Fits:
     def same_family(self) -> bool:
         """As far as both tell."""
         told = [
-            (
-                self.r.text(clue).removeprefix("quasi").lower(),
-                self.python.text(clue).removeprefix("quasi").lower(),
-            )
+            (self.r.text(clue).removeprefix("quasi").lower(), self.python.text(clue).removeprefix("quasi").lower())
             for clue in ("family", "link")
         ]
         return all(not r or not python or python.startswith(r) for r, python in told)
@@ -114,9 +107,7 @@ def fits_behind(case: Case) -> Fits | None:
     else:
         are_coefficients = case.r.uses("coef", "coefficients") and not case.r.uses("exp", *READS_TERMS[2:])
     if are_coefficients and r_terms and python_terms:
-        return Fits(
-            Fit(r_terms, r_model), Fit(_with_intercept(python_terms, r_terms), python_model), about_terms=True
-        )
+        return Fits(Fit(r_terms, r_model), Fit(_with_intercept(python_terms, r_terms), python_model), about_terms=True)
     return Fits(Fit({}, r_model), Fit({}, python_model), about_terms) if r_model or python_model else None
 
 

@@ -29,9 +29,7 @@ def penalty(case: Case, fits: Fits | None) -> Diagnosis | None:
     if fits and fits.python.model:
         setting = fits.python.text("penalty")
     else:
-        setting = (
-            "its default" if case.python.uses(*PENALISED) and not case.python.uses(*SETS_PENALTY) else ""
-        )
+        setting = "its default" if case.python.uses(*PENALISED) and not case.python.uses(*SETS_PENALTY) else ""
     if not setting or not case.r.ever_uses("glm", "lm") or (fits and not fits.same_family):
         return None
     if fits and fits.r.terms and fits.python.terms:
@@ -42,18 +40,15 @@ def penalty(case: Case, fits: Fits | None) -> Diagnosis | None:
         evidence = f"Its slopes are pulled towards 0: their length is {python / r:.2%} of R's."
     else:
         r_scores, scores = case.numbers
-        if not (
-            are_probabilities(r_scores)
-            and correlation(r_scores, scores) > 0.9
-            and scores.std() < r_scores.std()
-        ):
+        if not (are_probabilities(r_scores) and correlation(r_scores, scores) > 0.9 and scores.std() < r_scores.std()):
             return None
         evidence = f"Its probabilities follow R's, with {scores.std() / r_scores.std():.2%} of their spread."
-    mend = "Fit without one: LogisticRegression(C=np.inf, solver='newton-cholesky', tol=1e-10), statsmodels' GLM, or rparity.r.glm."
+    mend = (
+        "Fit without one: LogisticRegression(C=np.inf, solver='newton-cholesky', tol=1e-10), statsmodels' GLM, "
+        "or rparity.r.glm."
+    )
     return Diagnosis(
-        cause="penalty",
-        evidence=f"The port's model has a penalty ({setting}), and R's has none. {evidence}",
-        mend=mend,
+        cause="penalty", evidence=f"The port's model has a penalty ({setting}), and R's has none. {evidence}", mend=mend
     )
 
 
@@ -66,9 +61,7 @@ def separation(case: Case, fits: Fits | None) -> Diagnosis | None:
         fitted, errors = fits.r.numbers("fitted.values"), fits.r.numbers("std.errors")
         certain = np.count_nonzero((fitted < CERTAIN) | (np.abs(1 - fitted) < CERTAIN))
         errors = errors[~np.isnan(errors)]
-        runaway = (
-            np.abs(r) < RUNAWAY_Z * errors if certain and errors.size == r.size else np.zeros(r.size, bool)
-        )
+        runaway = np.abs(r) < RUNAWAY_Z * errors if certain and errors.size == r.size else np.zeros(r.size, bool)
         known_fitted = fits.python.numbers("fitted.values").size
         fits_alike = (
             close(fits.python.numbers("fitted.values"), fitted, 0, 1e-3)
@@ -77,28 +70,25 @@ def separation(case: Case, fits: Fits | None) -> Diagnosis | None:
         )
         if not runaway.any() or not fits_alike or fits.coefficients_agree(1e-6):
             return None
-        evidence = (
-            f"R fits {certain:,} rows with certainty, and {listed(names[runaway])} has no finite estimate."
-        )
+        evidence = f"R fits {certain:,} rows with certainty, and {listed(names[runaway])} has no finite estimate."
     else:
         apart = ~np.isclose(python, r, SAME_FIT)
         ratios = python[apart] / r[apart]
         large = apart.any() and np.abs(r[apart]).min() > RUNAWAY_COEFFICIENT and case.r.uses("binomial")
         if not large or not close(ratios, ratios[0], 0.1) or not 0.3 < ratios[0] < 3:
             return None
-        evidence = (
-            f"The estimates of {listed(names[apart])} are very large on both sides, and point the same way."
-        )
-    mend = "Merge or drop the term that separates the outcomes, in both scripts. To get R's very numbers, use rparity.r.glm."
+        evidence = f"The estimates of {listed(names[apart])} are very large on both sides, and point the same way."
+    mend = (
+        "Merge or drop the term that separates the outcomes, in both scripts. To get R's very numbers, "
+        "use rparity.r.glm."
+    )
     return Diagnosis(
         cause="separation", evidence=f"{evidence} Each side reports where its iteration halted.", mend=mend
     )
 
 
 def stopping_rule(case: Case, fits: Fits | None) -> Diagnosis | None:
-    if not case.r.ever_uses("glm", "glm.nb") or (
-        fits and (not fits.same_family or fits.python.text("penalty"))
-    ):
+    if not case.r.ever_uses("glm", "glm.nb") or (fits and (not fits.same_family or fits.python.text("penalty"))):
         return None
     evidence = (_stopped_apart(case, fits) if fits else None) or _errors_in_late_digits(case, fits)
     return Diagnosis(cause="stopping-rule", evidence=evidence, mend=FOLLOW_R) if evidence else None
@@ -137,22 +127,17 @@ def _errors_in_late_digits(case: Case, fits: Fits | None) -> str | None:
     if fits and fits.r.model and fits.python.model:
         ours, theirs = np.sort(fits.r.numbers("std.errors")), np.sort(fits.python.numbers("std.errors"))
         ours = ours[~np.isnan(ours)]
-        if (
-            not fits.coefficients_agree(1e-5)
-            or not close(theirs, ours, SAME_FIT)
-            or close(theirs, ours, 1e-9, 0)
-        ):
+        if not fits.coefficients_agree(1e-5) or not close(theirs, ours, SAME_FIT) or close(theirs, ours, 1e-9, 0):
             return None
         gap = float(np.abs(theirs / ours - 1).max())
         # A p-value moves by z squared times as much as its standard error.
         if not close(python, r, min(0.1, 200 * gap), gap * float(np.abs(r).max())):
             return None
-    elif (
-        not close(python, r, SAME_FIT)
-        or case.r.uses("gaussian")
-        or not case.python.uses(".bse", ".cov_params")
-    ):
+    elif not close(python, r, SAME_FIT) or case.r.uses("gaussian") or not case.python.uses(".bse", ".cov_params"):
         return None
     else:
         gap = float(np.abs(python / r - 1).max())
-    return f"The standard errors agree to {int(-np.log10(gap))} digits, as they do when one fit takes a step more than the other."
+    return (
+        f"The standard errors agree to {int(-np.log10(gap))} digits, "
+        "as they do when one fit takes a step more than the other."
+    )

@@ -32,16 +32,10 @@ def _likelihood(case: Case, fits: Fits | None) -> Finding | None:
     if not case.r.uses(*LIKELIHOOD):
         return None
     if case.r.uses("AIC", "aic") and close(r - python, 2.0):
-        return (
-            "R's AIC is exactly 2 higher: it counts the variance as a parameter.",
-            "Add 2 to statsmodels' AIC.",
-        )
+        return ("R's AIC is exactly 2 higher: it counts the variance as a parameter.", "Add 2 to statsmodels' AIC.")
     rows = fits.r.numbers("fitted.values").size if fits else 0
     if case.r.uses("BIC") and rows and close(r - python, np.log(rows)):
-        return (
-            "R's BIC is log(n) higher: it counts the variance as a parameter.",
-            "Add log(n) to statsmodels' BIC.",
-        )
+        return ("R's BIC is log(n) higher: it counts the variance as a parameter.", "Add log(n) to statsmodels' BIC.")
     if fits and fits.r.model and fits.python.model:
         own = any(
             close(r, fits.r.numbers(name)) and close(python, fits.python.numbers(name))
@@ -51,11 +45,11 @@ def _likelihood(case: Case, fits: Fits | None) -> Finding | None:
         own = case.r.uses("Gamma") and case.python.uses(".llf", ".aic") and close(python, r, SAME_ORDER)
     if not own or close(python, r, 1e-5):
         return None
-    evidence = "The fits agree, but each side defines the likelihood its own way: in the dispersion, the weights or the constant."
-    return (
-        evidence,
-        "Use rparity.r.glm, whose aic and log_lik are R's. For a Gamma model R plugs in deviance / n.",
+    evidence = (
+        "The fits agree, but each side defines the likelihood its own way: in the dispersion, "
+        "the weights or the constant."
     )
+    return (evidence, "Use rparity.r.glm, whose aic and log_lik are R's. For a Gamma model R plugs in deviance / n.")
 
 
 def _t_against_z(case: Case, fits: Fits | None) -> Finding | None:
@@ -63,12 +57,7 @@ def _t_against_z(case: Case, fits: Fits | None) -> Finding | None:
 
     r, python = case.wrong
     usable = (python > 1e-300) & (r > 0)
-    if (
-        not are_probabilities(r)
-        or not are_probabilities(python)
-        or not np.all(python <= r)
-        or not usable.any()
-    ):
+    if not are_probabilities(r) or not are_probabilities(python) or not np.all(python <= r) or not usable.any():
         return None
     if not case.r.uses("summary") or not case.python.uses(".pvalues", ".summary2", ".norm"):
         return None
@@ -84,7 +73,9 @@ def _t_against_z(case: Case, fits: Fits | None) -> Finding | None:
     degrees = int(known[0]) if known.size else max(1, round(optimize.brentq(excess, 0.5, MAX_DEGREES)))
     if not close(stats.t.logsf(z, degrees), log_p, 1e-4):
         return None
-    evidence = f"The port's p-values come from the normal distribution, and R's from t with {degrees:,} degrees of freedom."
+    evidence = (
+        f"The port's p-values come from the normal distribution, and R's from t with {degrees:,} degrees of freedom."
+    )
     return evidence, "Fit with use_t=True, as R uses t wherever the dispersion is estimated."
 
 
@@ -102,14 +93,10 @@ def _profile_interval(case: Case, fits: Fits | None) -> Finding | None:
     (r_low, r_high), (low, high) = r.reshape(2, -1), python.reshape(2, -1)
     width = r_high - r_low
     # The ends shift together; another confidence level would move them apart.
-    shifted = np.all(np.abs(low - r_low) < SAME_ORDER * width) and np.all(
-        np.abs(high - r_high) < SAME_ORDER * width
-    )
+    shifted = np.all(np.abs(low - r_low) < SAME_ORDER * width) and np.all(np.abs(high - r_high) < SAME_ORDER * width)
     if not shifted or not 0.87 < np.median((high - low) / width) < 1.03:
         return None
-    evidence = (
-        "R's intervals profile the likelihood; the port's are Wald intervals, symmetric about the estimate."
-    )
+    evidence = "R's intervals profile the likelihood; the port's are Wald intervals, symmetric about the estimate."
     return evidence, "Use rparity.r.confint, or confint.default in R if Wald intervals are meant."
 
 
@@ -141,9 +128,14 @@ def _standard_errors(case: Case, fits: Fits | None) -> Finding | None:
                 "Use R's: scale='X2' for a quasi family, 1 for binomial and Poisson.",
             )
     if fits and fits.python.text("covariance") not in ("", "nonrobust"):
-        evidence = f"The port's standard errors are of the kind {fits.python.text('covariance')}, and R's are the model's own."
+        evidence = (
+            f"The port's standard errors are of the kind {fits.python.text('covariance')}, and R's are the model's own."
+        )
         return evidence, "Leave cov_type at its default."
     if case.python.ever_uses(".probit", ".Probit", "method=") and close(ratio, 1.0, SAME_ORDER):
-        evidence = f"The standard errors differ by up to {np.abs(ratio - 1).max():.1%}: R's come from the expected information, and the port's from the observed."
+        evidence = (
+            f"The standard errors differ by up to {np.abs(ratio - 1).max():.1%}: "
+            "R's come from the expected information, and the port's from the observed."
+        )
         return evidence, "Fit with statsmodels' GLM and its default method, or with rparity.r.glm."
     return None

@@ -56,9 +56,7 @@ class Lineage:
         return found[:MAX_COLUMNS]
 
     def _walk(self, stop: Collection[int]) -> tuple[list[Value], set[str]]:
-        variables = {
-            value.name: value for value in (*self.trace.context, *self.trace.values) if value.visit is None
-        }
+        variables = {value.name: value for value in (*self.trace.context, *self.trace.values) if value.visit is None}
         functions = dict(self.trace.functions)
         found, names = [self.value], set(self.value.uses)
         waiting = sorted(names)
@@ -76,9 +74,7 @@ class Lineage:
 def columns_in(path: str, content: Content) -> Iterator[tuple[str, Column]]:
     if isinstance(content, Array) and len(content.shape) == 2 and content.shape[1] <= MAX_COLUMNS:
         rows, count = content.shape
-        yield from (
-            (f"{path}[, {k + 1}]", content.column.take(slice(k * rows, (k + 1) * rows))) for k in range(count)
-        )
+        yield from ((f"{path}[, {k + 1}]", content.column.take(slice(k * rows, (k + 1) * rows))) for k in range(count))
     elif isinstance(content, Array):
         yield path, content.column
     elif isinstance(content, Items):

@@ -54,14 +54,18 @@ def _on_one_side(case: Case) -> Finding | None:
         if r.is_text:
             return (
                 evidence,
-                "R reads only NA as missing. Read with keep_default_na=False, na_values=['NA'], or with rparity.r.read_csv.",
+                "R reads only NA as missing. Read with keep_default_na=False, na_values=['NA'], "
+                "or with rparity.r.read_csv.",
             )
         return (
             evidence,
             "Fill or skip missing values as R does. pandas also makes them where two indexes do not line up.",
         )
     if r_missing.all() and is_na(r.cells).any() and case.r.itself_uses(*SUMMARIES):
-        evidence = f"In {count} R has NA where the port has {_examples(python)}: R's summaries give NA if any value is missing, and pandas skips such values."
+        evidence = (
+            f"In {count} R has NA where the port has {_examples(python)}: "
+            "R's summaries give NA if any value is missing, and pandas skips such values."
+        )
         return evidence, "Pass skipna=False in the port, or na.rm = TRUE in R if skipping them is meant."
     if r_missing.all():
         return (
@@ -95,21 +99,15 @@ def _filled_otherwise(case: Case) -> Finding | None:
     ):
         return None
     ours, theirs = (
-        f"{side[0]:.7g}" + (f" ({name})" if name else "")
-        for side, name in zip((r, python), fills, strict=True)
+        f"{side[0]:.7g}" + (f" ({name})" if name else "") for side, name in zip((r, python), fills, strict=True)
     )
-    return (
-        f"R fills {r.size:,} missing cells with {ours}, and the port with {theirs}.",
-        "Fill them with R's value.",
-    )
+    return (f"R fills {r.size:,} missing cells with {ours}, and the port with {theirs}.", "Fill them with R's value.")
 
 
 def _counted_otherwise(case: Case) -> Finding | None:
     r, python = case.wrong
     counts = (
-        case.r.itself_uses("is.na")
-        and case.r.itself_uses("sum", "colSums")
-        and "!" not in case.r.value.source.code
+        case.r.itself_uses("is.na") and case.r.itself_uses("sum", "colSums") and "!" not in case.r.value.source.code
     )
     if (
         not counts
@@ -130,11 +128,10 @@ def _taken_as_zero(case: Case) -> Finding | None:
     r, python = case.wrong
     for name, column in case.r.columns if r.size == 1 and case.r.uses("mean") else ():
         known = column.cells[~np.isnan(column.cells)]
-        if (
-            0 < known.size < len(column)
-            and close(r[0], known.mean())
-            and close(python[0], known.sum() / len(column))
-        ):
-            evidence = f"R's mean leaves out the {len(column) - known.size:,} missing values of `{name}`, and the port's counts them as 0."
+        if 0 < known.size < len(column) and close(r[0], known.mean()) and close(python[0], known.sum() / len(column)):
+            evidence = (
+                f"R's mean leaves out the {len(column) - known.size:,} missing values of `{name}`, "
+                "and the port's counts them as 0."
+            )
             return evidence, "Leave them out: do not fill them before taking the mean."
     return None

@@ -11,17 +11,7 @@ from rparity.parity.diagnose.case import Case, are_whole, close
 from rparity.parity.diagnose.fits import Fits
 from rparity.results.parity import Diagnosis
 
-R_POSITIONS = (
-    "which",
-    "which.max",
-    "which.min",
-    "order",
-    "match",
-    "max.col",
-    "findInterval",
-    "grep",
-    "regexpr",
-)
+R_POSITIONS = ("which", "which.max", "which.min", "order", "match", "max.col", "findInterval", "grep", "regexpr")
 R_SEQUENCES = (
     "sample",
     "sample.int",
@@ -77,17 +67,13 @@ def _columns(case: Case) -> dict[str, tuple[Column, Column]]:
 
 def _slice_starts_late(case: Case) -> str | None:
     columns = _columns(case)
-    if not columns or not all(
-        RANGE_SUBSCRIPT.search(side.value.source.code) for side in (case.r, case.python)
-    ):
+    if not columns or not all(RANGE_SUBSCRIPT.search(side.value.source.code) for side in (case.r, case.python)):
         return None
     r, python = row_identities(columns)
     overlap = len(r) - 1
     if overlap < 2 or len(python) not in (overlap, overlap + 1) or np.unique(r).size < 3:
         return None
-    return (
-        "The port's slice starts at R's second element." if np.array_equal(python[:overlap], r[1:]) else None
-    )
+    return "The port's slice starts at R's second element." if np.array_equal(python[:overlap], r[1:]) else None
 
 
 def _took_the_next(case: Case) -> str | None:
@@ -96,15 +82,10 @@ def _took_the_next(case: Case) -> str | None:
     if case.strip is None or not columns:
         return None
     if "" in columns:
-        sources = [
-            (name, {"": source})
-            for name, source in case.r.columns
-            if source.is_text == columns[""][0].is_text
-        ]
+        sources = [(name, {"": source}) for name, source in case.r.columns if source.is_text == columns[""][0].is_text]
     else:
         sources = [
-            (name, {k: c.column for k, c in frame.items if isinstance(c, Array)})
-            for name, frame in case.r.frames()
+            (name, {k: c.column for k, c in frame.items if isinstance(c, Array)}) for name, frame in case.r.frames()
         ]
     for name, source in sources:
         shared = {key: source[key] for key in columns if key in source}

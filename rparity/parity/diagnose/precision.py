@@ -24,19 +24,17 @@ def single_precision(case: Case, fits: Fits | None) -> Diagnosis | None:
         for name, column in columns_in(value.name, value.content)
         if column.type == "single"
     ]
-    small = case.relative_gap < SINGLE_GAP or np.abs(python - r).max() < 4 * SINGLE_STEP * _largest_single(
-        case
-    )
+    small = case.relative_gap < SINGLE_GAP or np.abs(python - r).max() < 4 * SINGLE_STEP * _largest_single(case)
     if np.array_equal(python, r.astype(np.float32)) and (held or not np.array_equal(python, np.round(r))):
         evidence = "The port's numbers are R's, rounded to float32."
     elif small and (held or case.python.uses(".float32")):
         where = f"holds `{held[0]}` in" if held else "computes in"
-        evidence = f"The port {where} float32, which has seven digits, and the numbers differ by no more than that explains."
+        evidence = (
+            f"The port {where} float32, which has seven digits, and the numbers differ by no more than that explains."
+        )
     else:
         return None
-    return Diagnosis(
-        cause="single-precision", evidence=evidence, mend="Keep the numbers in float64, as R does."
-    )
+    return Diagnosis(cause="single-precision", evidence=evidence, mend="Keep the numbers in float64, as R does.")
 
 
 def _largest_single(case: Case) -> float:
@@ -56,8 +54,7 @@ def rounding(case: Case, fits: Fits | None) -> Diagnosis | None:
         (
             d
             for d in range(MAX_DECIMALS)
-            if close(np.round(all_r, d), all_r, 1e-13, 0)
-            and close(np.round(all_python, d), all_python, 1e-13, 0)
+            if close(np.round(all_r, d), all_r, 1e-13, 0) and close(np.round(all_python, d), all_python, 1e-13, 0)
         ),
         None,
     )
@@ -71,5 +68,8 @@ def rounding(case: Case, fits: Fits | None) -> Diagnosis | None:
     )
     if not seen and not all(f"{tie:.{decimals + 1}f}" in code for tie in ties[:20]):
         return None
-    evidence = f"Each number that differs was halfway between two of {decimals} decimals, such as {ties[0]:.{decimals + 1}f}, and was rounded the other way."
+    evidence = (
+        f"Each number that differs was halfway between two of {decimals} decimals, "
+        f"such as {ties[0]:.{decimals + 1}f}, and was rounded the other way."
+    )
     return Diagnosis(cause="rounding", evidence=evidence, mend="Round with rparity.r.round.")

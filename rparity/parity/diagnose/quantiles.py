@@ -9,6 +9,7 @@ from rparity.results.parity import Diagnosis
 
 R_QUANTILES = ("quantile", "IQR", "fivenum", "boxplot.stats", "boxplot", "median", "summary")
 R_HINGES = ("fivenum", "boxplot.stats", "boxplot")
+PYTHON_QUARTILES = (".percentile", ".quantile", ".describe", ".boxplot", "boxplot_stats", ".boxplot_stats")
 HINGES = "Tukey's hinges"
 # numpy's methods, with the `type` that R's quantile() gives each. The default comes first.
 METHODS = {
@@ -63,13 +64,13 @@ def _two_rules(case: Case) -> tuple[str, str] | None:
             rule: [np.isclose(found, side[:, None], SAME * 1e-3, 0) for side in (r, python)]
             for rule, found in table.items()
         }
-        r_rules = (
-            [HINGES] if case.r.uses(*R_HINGES) else list(METHODS) if "type" in _code(case) else ["linear"]
-        )
+        r_rules = [HINGES] if case.r.uses(*R_HINGES) else list(METHODS) if "type" in _code(case) else ["linear"]
         for ours in r_rules:
             for theirs in table:
                 if ours != theirs and (hits[ours][0] & hits[theirs][1]).any(axis=1).all():
-                    evidence = f"Both are quantiles of `{name}`: R's by {_title(ours)}, and the port's by {_title(theirs)}."
+                    evidence = (
+                        f"Both are quantiles of `{name}`: R's by {_title(ours)}, and the port's by {_title(theirs)}."
+                    )
                     return (
                         evidence,
                         "Use rparity.r.boxplot_stats."
@@ -84,11 +85,7 @@ def _code(case: Case) -> str:
 
 
 def _title(rule: str) -> str:
-    return (
-        rule
-        if rule == HINGES
-        else f"numpy's {rule!r}" + (f" (R's type {METHODS[rule]})" if METHODS[rule] else "")
-    )
+    return rule if rule == HINGES else f"numpy's {rule!r}" + (f" (R's type {METHODS[rule]})" if METHODS[rule] else "")
 
 
 def _statistics(data: Numbers) -> dict[str, Numbers]:
@@ -106,20 +103,12 @@ def _statistics(data: Numbers) -> dict[str, Numbers]:
 def _box(data: Numbers, lower: float, upper: float) -> list[float]:
     low_fence, high_fence = lower - 1.5 * (upper - lower), upper + 1.5 * (upper - lower)
     inside = data[(data >= low_fence) & (data <= high_fence)]
-    return [
-        lower,
-        upper,
-        upper - lower,
-        low_fence,
-        high_fence,
-        inside.min(initial=np.inf),
-        inside.max(initial=-np.inf),
-    ]
+    return [lower, upper, upper - lower, low_fence, high_fence, inside.min(initial=np.inf), inside.max(initial=-np.inf)]
 
 
 def _hinges_without_data(case: Case) -> tuple[str, str] | None:
     r, python = case.numbers
-    if case.r.columns or not case.r.uses(*R_HINGES) or r.size != 5 or not close(python[2], r[2]):
+    if not (case.r.uses(*R_HINGES) and case.python.uses(*PYTHON_QUARTILES) and r.size == 5 and close(python[2], r[2])):
         return None
     # Interpolated quartiles lie between the hinges and the median.
     if not r[1] <= python[1] <= r[2] <= python[3] <= r[3] or close(python[[1, 3]], r[[1, 3]]):

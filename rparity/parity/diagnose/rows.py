@@ -14,8 +14,13 @@ from rparity.parity.diagnose.fits import Fits
 from rparity.results.parity import Diagnosis
 
 COUNTS_ROWS = ("nrow", "NROW", "nobs", "dim")
-MEND = "Keep the same rows as R: look at each filter, join and dropna(). R's subset() and which() drop a row whose test is NA, and glm() drops only rows with NA in its own columns."
-MEND_ORDER = "Sort the port's rows as R's are (merge() and aggregate() sort theirs), or set `keys` for this value in a config."
+MEND = (
+    "Keep the same rows as R: look at each filter, join and dropna(). "
+    "R's subset() and which() drop a row whose test is NA, and glm() drops only rows with NA in its own columns."
+)
+MEND_ORDER = (
+    "Sort the port's rows as R's are (merge() and aggregate() sort theirs), or set `keys` for this value in a config."
+)
 
 
 @dataclass(frozen=True)
@@ -60,10 +65,7 @@ def rows_differ(case: Case, fits: Fits | None) -> Diagnosis | None:
     evidence, mend = _fitted_on_other_rows(fits) or _counted_other_rows(case), MEND
     if not evidence and (rows := shared_rows(case)):
         if rows.reordered and len(rows.in_r) > 2 and not case.outcome.rules.keys:
-            evidence, mend = (
-                f"Both sides have the same {len(rows.in_r):,} rows, in another order.",
-                MEND_ORDER,
-            )
+            evidence, mend = (f"Both sides have the same {len(rows.in_r):,} rows, in another order.", MEND_ORDER)
         elif _are_other_rows(case, rows):
             evidence = _describe(rows)
     return Diagnosis(cause="rows-differ", evidence=evidence, mend=mend) if evidence else None
@@ -98,7 +100,7 @@ def _are_other_rows(case: Case, rows: SharedRows) -> bool:
             frame.rows == sizes[1] for _, frame in case.python.frames()
         )
         return sizes[0] != sizes[1] and (
-            from_frames or (min(sizes) > 2 and (rows.in_r.all() or rows.in_python.all()))
+            from_frames or (min(sizes) > 2 and bool(rows.in_r.all() or rows.in_python.all()))
         )
     # As many rows, but not the same ones: they differ in most columns at once, and come from one table.
     wrong = {fault.piece.place.part for fault in case.outcome.faults}
@@ -128,7 +130,10 @@ def _describe(rows: SharedRows) -> str:
             else sizes
         )
     side, extra, owner = (0, only_r, "R") if only_r.size else (1, only_python, "the port")
-    found = f"{sizes} {extra.size:,} {'is' if extra.size == 1 else 'are'} only in {owner}, the first being its row {extra[0] + 1:,}."
+    found = (
+        f"{sizes} {extra.size:,} {'is' if extra.size == 1 else 'are'} only in {owner}, "
+        f"the first being its row {extra[0] + 1:,}."
+    )
     return found + _common_to(extra, {name: pair[side] for name, pair in rows.columns.items()})
 
 
@@ -143,5 +148,8 @@ def _common_to(extra: NDArray[np.intp], columns: dict[str, Column]) -> str:
             np.count_nonzero(column.cells == column.cells[extra[0]]) == extra.size > 1
             and np.ptp(column.cells[extra]) == 0
         ):
-            return f" They are the rows where {f'`{name}`' if name else 'the value'} is {show_cell(column, int(extra[0]), 7)}."
+            return (
+                f" They are the rows where {f'`{name}`' if name else 'the value'} is "
+                f"{show_cell(column, int(extra[0]), 7)}."
+            )
     return ""

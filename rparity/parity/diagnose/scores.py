@@ -34,7 +34,10 @@ def direction(case: Case, fits: Fits | None) -> Diagnosis | None:
         return None
     if any(_clue(curve, "direction").labels == (">",) for curve in case.r.models("roc")):
         evidence += " pROC's direction is '>': it takes lower scores for the cases."
-    mend = "pROC picks the direction from the groups' medians, and roc_auc_score takes a higher score for the event. Use rparity.r.roc, or negate the score."
+    mend = (
+        "pROC picks the direction from the groups' medians, and roc_auc_score takes a higher score for the event. "
+        "Use rparity.r.roc, or negate the score."
+    )
     return Diagnosis(cause="direction", evidence=evidence, mend=mend)
 
 
@@ -64,8 +67,7 @@ def hard_labels(case: Case, fits: Fits | None) -> Diagnosis | None:
                         for cut in (scores > cutoff, scores >= cutoff)
                     ):
                         return _hard_labels(
-                            f"{owner} has the AUC of the classes that the scores give when cut at {cutoff:g}.",
-                            owner,
+                            f"{owner} has the AUC of the classes that the scores give when cut at {cutoff:g}.", owner
                         )
     return None
 
@@ -83,22 +85,16 @@ def _splits(scores: Numbers, classes: Numbers) -> bool:
         return False
     if scores[classes == 1].min() > scores[classes == 0].max():
         return bool(np.any(scores != np.round(scores)))
-    return are_probabilities(scores) and bool(
-        np.all(((scores > 0.5) == classes) | (np.abs(scores - 0.5) < 0.05))
-    )
+    return are_probabilities(scores) and bool(np.all(((scores > 0.5) == classes) | (np.abs(scores - 0.5) < 0.05)))
 
 
 def _numbers_in(lineage: Lineage) -> list[float]:
     code = " ".join(value.source.code for value in lineage.suspects)
-    scalars = [
-        float(column.cells[0]) for _, column in lineage.columns if len(column) == 1 and not column.is_text
-    ]
-    return [
-        float(number) for number in re.findall(r"[<>]=? ?(-?[\d.]*\d)\b", code) if number.count(".") < 2
-    ] + scalars
+    scalars = [float(column.cells[0]) for _, column in lineage.columns if len(column) == 1 and not column.is_text]
+    return [float(number) for number in re.findall(r"[<>]=? ?(-?[\d.]*\d)\b", code) if number.count(".") < 2] + scalars
 
 
-def _scored_outcomes(case: Case) -> Iterator[tuple[Numbers, Numbers]]:
+def _scored_outcomes(case: Case) -> Iterator[tuple[np.ndarray, Numbers]]:
     """Pairs of an outcome and a score that the value may have come from."""
     for curve in case.r.models("roc"):
         cases, controls = _clue(curve, "cases").cells, _clue(curve, "controls").cells
@@ -106,21 +102,14 @@ def _scored_outcomes(case: Case) -> Iterator[tuple[Numbers, Numbers]]:
     columns = [column for _, column in (*case.r.columns, *case.python.columns) if len(column) > 3]
     distinct = [np.unique(column.cells[:1000]).size for column in columns]
     outcomes = [column.cells for column, count in zip(columns, distinct, strict=True) if count == 2]
-    scores = [
-        column.cells
-        for column, count in zip(columns, distinct, strict=True)
-        if count > 2 and not column.is_text
-    ]
+    scores = [column.cells for column, count in zip(columns, distinct, strict=True) if count > 2 and not column.is_text]
     pairs = [
-        (outcome == outcome.max(), score)
-        for score in scores
-        for outcome in outcomes
-        if outcome.size == score.size
+        (outcome == outcome.max(), score) for score in scores for outcome in outcomes if outcome.size == score.size
     ]
     yield from sorted(pairs, key=lambda pair: not are_probabilities(pair[1]))[:MAX_PAIRS]
 
 
-def _is_area(area: float, events: Numbers, scores: Numbers) -> bool:
+def _is_area(area: float, events: np.ndarray, scores: np.ndarray) -> bool:
     """Whether `area` is the AUC of these scores, in either direction."""
     controls, cases = np.sort(scores[events == 0]), scores[events == 1]
     below = np.searchsorted(controls, cases, "left") + np.searchsorted(controls, cases, "right")

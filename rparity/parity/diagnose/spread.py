@@ -39,16 +39,16 @@ def sd_denominator(case: Case, fits: Fits | None) -> Diagnosis | None:
     seen = [power for power, counts in fitting.items() if set(counts.tolist()) <= sizes]
     # Groups have sizes that no value shows, and so has data that is typed in place.
     plausible = [
-        power
-        for power, counts in fitting.items()
-        if 2 < counts.max() <= MAX_UNSEEN_COUNT and precision < 1e-6
+        power for power, counts in fitting.items() if 2 < counts.max() <= MAX_UNSEEN_COUNT and precision < 1e-6
     ]
     power = next(iter(seen or plausible), None)
     if power is None:
         return None
     counts = fitting[power]
     n = f"n = {counts[0]:,}" if counts.size == 1 else f"n from {counts.min():,} to {counts.max():,}"
-    evidence = f"The port's numbers are R's times {POWERS[power]}, with {n}: one side divides by n and the other by n - 1."
+    evidence = (
+        f"The port's numbers are R's times {POWERS[power]}, with {n}: one side divides by n and the other by n - 1."
+    )
     mend = "R's sd, var and scale divide by n - 1. Pass ddof=1 to numpy and scipy; StandardScaler always divides by n."
     return Diagnosis(cause="sd-denominator", evidence=evidence, mend=mend)
 
@@ -56,28 +56,20 @@ def sd_denominator(case: Case, fits: Fits | None) -> Diagnosis | None:
 def _counts(ratios: np.ndarray, power: float, precision: float) -> np.ndarray:
     """The distinct n for which each ratio is ((n - 1) / n) ** power; empty if any ratio is not."""
     counts = np.round(1 / (1 - ratios ** (1 / power)))
-    fits = np.all(np.isfinite(counts) & (counts >= 2)) and close(
-        ratios, ((counts - 1) / counts) ** power, precision, 0
-    )
+    fits = np.all(np.isfinite(counts) & (counts >= 2)) and close(ratios, ((counts - 1) / counts) ** power, precision, 0)
     return np.unique(counts).astype(np.int64) if fits else np.empty(0, np.int64)
 
 
 def _known_sizes(case: Case) -> set[int]:
     columns = [column for _, column in (*case.r.columns, *columns_in("", case.r.value.content))]
-    return {
-        size for column in columns for size in (len(column), int(np.count_nonzero(~np.isnan(column.cells))))
-    }
+    return {size for column in columns for size in (len(column), int(np.count_nonzero(~np.isnan(column.cells))))}
 
 
 def mad_scale(case: Case, fits: Fits | None) -> Diagnosis | None:
     r, python = case.wrong
     if not case.r.uses("mad") or not (close(python * MAD_SCALE, r) or close(python, r * MAD_SCALE)):
         return None
-    evidence = (
-        f"The two differ by the factor {MAD_SCALE}, by which R's mad() scales the median absolute deviation."
-    )
+    evidence = f"The two differ by the factor {MAD_SCALE}, by which R's mad() scales the median absolute deviation."
     return Diagnosis(
-        cause="mad-scale",
-        evidence=evidence,
-        mend=f"Multiply the deviation by {MAD_SCALE}, or use rparity.r.mad.",
+        cause="mad-scale", evidence=evidence, mend=f"Multiply the deviation by {MAD_SCALE}, or use rparity.r.mad."
     )

@@ -9,16 +9,7 @@ from rparity.parity.diagnose.fits import SAME_FIT, Fits
 from rparity.results.parity import Diagnosis
 
 ARRAY_INTERFACE = (".GLM", ".Logit", ".Probit", ".OLS", ".WLS", ".Poisson", "fit_intercept=", ".lstsq")
-ADDS_INTERCEPT = (
-    ".add_constant",
-    "add_constant",
-    ".ones",
-    ".glm",
-    ".ols",
-    ".logit",
-    ".from_formula",
-    "dmatrices",
-)
+ADDS_INTERCEPT = (".add_constant", "add_constant", ".ones", ".glm", ".ols", ".logit", ".from_formula", "dmatrices")
 SCORES_EVENTS = ("glm", "predict", "fitted", "plogis")
 
 
@@ -63,7 +54,10 @@ def aliased_columns(case: Case, fits: Fits | None) -> Diagnosis | None:
     if aliased:
         evidence = f"R gives NA to {listed(aliased)}, which earlier columns determine; the port estimates every column."
     elif fits.fitted_values_agree:
-        evidence = f"The port has {estimated} coefficients for the fitted values that R gets from {len(fits.r.terms)}, so some of its columns determine others."
+        evidence = (
+            f"The port has {estimated} coefficients for the fitted values that R gets from {len(fits.r.terms)}, "
+            "so some of its columns determine others."
+        )
     else:
         return None
     mend = "Drop the dependent columns before fitting, the later of each set as R does, or fit with rparity.r.glm."
@@ -81,22 +75,16 @@ def no_intercept(case: Case, fits: Fits | None) -> Diagnosis | None:
             "The port's model has an intercept, and R's formula removes it.",
             "Fit without an intercept: `- 1` in a formula, or fit_intercept=False.",
         )
-        return (
-            Diagnosis(cause="no-intercept", evidence=evidence, mend=mend)
-            if len(python) == len(r) + 1
-            else None
-        )
+        return Diagnosis(cause="no-intercept", evidence=evidence, mend=mend) if len(python) == len(r) + 1 else None
     bare = "[1]" in python and fits.python.model is None
     only_slopes = close(np.sort(fits.python.slopes), np.sort(fits.r.slopes), SAME_FIT)
-    if (
-        bare
-        and not only_slopes
-        and (not case.python.uses(*ARRAY_INTERFACE) or case.python.ever_uses(*ADDS_INTERCEPT))
-    ):
+    if bare and not only_slopes and (not case.python.uses(*ARRAY_INTERFACE) or case.python.ever_uses(*ADDS_INTERCEPT)):
         return None
     if len(python) != len(r) - 1 and not (fits.python.model and len(python) >= len(r)):
         return None
-    evidence = f"R's model has an intercept, {r[INTERCEPT]:.6g}, and the port's {len(python)} coefficients include none."
+    evidence = (
+        f"R's model has an intercept, {r[INTERCEPT]:.6g}, and the port's {len(python)} coefficients include none."
+    )
     mend = "Add it: sm.add_constant(X) for statsmodels' array interface; scikit-learn keeps it apart, in intercept_."
     return Diagnosis(cause="no-intercept", evidence=evidence, mend=mend)
 
@@ -124,13 +112,14 @@ def reference_level(case: Case, fits: Fits | None) -> Diagnosis | None:
     )
     if references:
         factor, level, _ = references[0]
-        mend = f"Put R's reference first: pd.Categorical(…, categories=[{level!r}, …]), or C({factor}, Treatment({level!r})) in the formula."
+        mend = (
+            f"Put R's reference first: pd.Categorical(…, categories=[{level!r}, …]), or C({factor}, "
+            f"Treatment({level!r})) in the formula."
+        )
     else:
         name, other = next(iter(swapped.items()))
         evidence = f"The port's {other} is R's {name} with its sign changed: each measures against the other's level."
-        mend = (
-            "Give the factor R's order of levels, with pd.Categorical(…, categories=…) or rparity.r.factor."
-        )
+        mend = "Give the factor R's order of levels, with pd.Categorical(…, categories=…) or rparity.r.factor."
     return Diagnosis(cause="reference-level", evidence=evidence, mend=mend)
 
 
@@ -147,9 +136,7 @@ def _references_by_name(fits: Fits) -> list[tuple[str, str, str]]:
 
 def _references_by_size(fits: Fits, swapped: dict[str, str]) -> list[tuple[str, str, str]]:
     levels = fits.r.levels.items()
-    return [
-        (factor, found[0], level) for factor, found in levels for level in found if factor + level in swapped
-    ]
+    return [(factor, found[0], level) for factor, found in levels for level in found if factor + level in swapped]
 
 
 def contrasts(case: Case, fits: Fits | None) -> Diagnosis | None:
@@ -158,8 +145,6 @@ def contrasts(case: Case, fits: Fits | None) -> Diagnosis | None:
     codings = sorted(set(fits.r.texts("contrasts")) - {"contr.treatment"})
     if not codings:
         return None
-    evidence = (
-        f"The fitted values agree, but R codes a factor by {listed(codings)}, and not as one column a level."
-    )
+    evidence = f"The fitted values agree, but R codes a factor by {listed(codings)}, and not as one column a level."
     mend = "Code it as R does: C(x, Poly) for an ordered factor, C(x, Sum) or C(x, Helmert); or use rparity.r.glm."
     return Diagnosis(cause="contrasts", evidence=evidence, mend=mend)

@@ -53,10 +53,7 @@ def as_sklearn_pipeline(forest: ForestFit, feature_names: np.ndarray | None) -> 
 
 
 def _sklearn_tree(
-    template: DecisionTreeClassifier,
-    nodes: np.ndarray,
-    thresholds: list[np.ndarray],
-    class_positions: np.ndarray,
+    template: DecisionTreeClassifier, nodes: np.ndarray, thresholds: list[np.ndarray], class_positions: np.ndarray
 ) -> DecisionTreeClassifier:
     # As unpickling does. The state must go into a new structure: a used one keeps its old, smaller memory.
     structure, arguments, state = template.tree_.__reduce__()
@@ -84,5 +81,5 @@ def _depth(is_leaf: np.ndarray) -> int:
     """Nodes are numbered level by level, and each split of a level adds two to the next."""
     depth, start, stop = 0, 0, 1
     while stop < is_leaf.size:
-        depth, start, stop = depth + 1, stop, stop + 2 * np.count_nonzero(~is_leaf[start:stop])
+        depth, start, stop = depth + 1, stop, stop + 2 * int(np.count_nonzero(~is_leaf[start:stop]))
     return depth

@@ -74,9 +74,7 @@ def _classes(y: pd.Series) -> pd.Categorical:
         raise InputError("The response must be a factor: r.factor(y), or factor(y) ~ . in a formula.")
     refuse_missing(y.to_frame("the response" if y.name is None else y.name))
     if len(y.cat.categories) < 2:
-        raise InputError(
-            f"The response has one class only, {y.cat.categories[0]!r}; a forest needs two or more."
-        )
+        raise InputError(f"The response has one class only, {y.cat.categories[0]!r}; a forest needs two or more.")
     return y.array
 
 

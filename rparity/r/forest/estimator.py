@@ -115,9 +115,7 @@ class RandomForest(ClassifierMixin, BaseEstimator):
         if isinstance(self.random_state, Generator):
             return self.random_state
         if not isinstance(self.random_state, Integral):
-            raise InputError(
-                f"random_state must be R's seed, an r.Generator or None, not {self.random_state!r}."
-            )
+            raise InputError(f"random_state must be R's seed, an r.Generator or None, not {self.random_state!r}.")
         return Generator(int(self.random_state))
 
 

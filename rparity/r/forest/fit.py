@@ -17,13 +17,7 @@ from rparity.r.random.generator import Generator
 from rparity.r.random.session import current_generator
 
 # R's `predict` takes each of these spellings.
-PREDICTION_TYPES = {
-    "response": "response",
-    "class": "response",
-    "prob": "prob",
-    "vote": "vote",
-    "votes": "vote",
-}
+PREDICTION_TYPES = {"response": "response", "class": "response", "prob": "prob", "vote": "vote", "votes": "vote"}
 ACCURACY = "MeanDecreaseAccuracy"
 GINI = "MeanDecreaseGini"
 
@@ -127,9 +121,7 @@ class ForestFit:
         if newdata is None:
             classes, votes = self.predicted, self.votes
         else:
-            classes, votes = self._vote_on(
-                newdata, cutoff, generator or self.generator or current_generator()
-            )
+            classes, votes = self._vote_on(newdata, cutoff, generator or self.generator or current_generator())
         if PREDICTION_TYPES[type] == "response":
             return classes
         return _shares(votes) if norm_votes or type == "prob" else votes
@@ -146,9 +138,7 @@ class ForestFit:
             f"OOB estimate of error rate: {self.grown.error_rates[-1, 0]:.2%}\n{self.confusion}"
         )
 
-    def _vote_on(
-        self, newdata: Any, cutoff: ByLevel | None, generator: Generator
-    ) -> tuple[pd.Series, pd.DataFrame]:
+    def _vote_on(self, newdata: Any, cutoff: ByLevel | None, generator: Generator) -> tuple[pd.Series, pd.DataFrame]:
         cutoffs = self.grown.cutoffs if cutoff is None else checked_cutoffs(cutoff, self.classes)
         frame, complete = self.select(newdata)
         values = encode(self.predictors, frame[complete], self.options.r_version)

@@ -56,9 +56,7 @@ class ForestFormula:
         return self.predictors(frame), _evaluate(right, frame).notna().all(axis=1).to_numpy()
 
 
-def forest_data(
-    formula: str | Formula, frame: pd.DataFrame, strata: Any = None, r_version: str = "4"
-) -> ForestData:
+def forest_data(formula: str | Formula, frame: pd.DataFrame, strata: Any = None, r_version: str = "4") -> ForestData:
     """Encode a table once, for `grow_forest` on any of its rows. `strata` is a vector or a column's name."""
     parsed = ForestFormula.parse(formula, frame)
     variables = parsed.model_frame(frame)
@@ -66,9 +64,7 @@ def forest_data(
     predictors = parsed.predictors(variables)
     for name, column in predictors.items():
         if types.infer_dtype(column) == "string":
-            raise InputError(
-                f"{name!r} is text, which R codes afresh for each set of rows. Make it a factor."
-            )
+            raise InputError(f"{name!r} is text, which R codes afresh for each set of rows. Make it a factor.")
     return encode_data(predictors, variables.iloc[:, 0], strata_column(frame, strata), r_version)
 
 

@@ -39,7 +39,5 @@ def _filled(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.fillna(column.mode().iloc[0]) if column.count() else column
     if not types.is_numeric_dtype(column) or types.is_bool_dtype(column):
-        raise InputError(
-            f"na_action='roughfix' takes only numbers and factors, and {column.name!r} is neither."
-        )
+        raise InputError(f"na_action='roughfix' takes only numbers and factors, and {column.name!r} is neither.")
     return column.astype(np.float64).fillna(median(column, na_rm=True))

@@ -9,11 +9,11 @@ import pandas as pd
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import whole_number
 from rparity.r.forest.data import as_frame, encode_data
-from rparity.r.forest.missing import apply_na_action, refuse_missing
 from rparity.r.forest.fit import ACCURACY, GINI, ForestFit
 from rparity.r.forest.formulas import ForestFormula, strata_column
 from rparity.r.forest.growing import grow_forest
 from rparity.r.forest.kernels.layout import LEAF
+from rparity.r.forest.missing import apply_na_action, refuse_missing
 from rparity.r.forest.options import ByLevel, ForestOptions, refuse_other_options
 from rparity.r.random.generator import Generator
 from rparity.r.random.session import current_generator
@@ -129,9 +129,7 @@ def _response(y: Any, x: pd.DataFrame) -> pd.Series:
     if y is None:
         raise NotPortedError("Without a response R grows an unsupervised forest, which is not ported.")
     if np.shape(y) != (len(x),):
-        raise InputError(
-            f"y needs one value for each of the {len(x):,} rows of x, but has the shape {np.shape(y)}."
-        )
+        raise InputError(f"y needs one value for each of the {len(x):,} rows of x, but has the shape {np.shape(y)}.")
     return pd.Series(y).set_axis(x.index)
 
 
@@ -140,9 +138,7 @@ def _select_columns(names: pd.Index, newdata: Any) -> tuple[pd.DataFrame, np.nda
     frame = as_frame(newdata, "newdata")
     if isinstance(names, pd.RangeIndex) or isinstance(frame.columns, pd.RangeIndex):
         if frame.shape[1] != names.size:
-            raise InputError(
-                f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns."
-            )
+            raise InputError(f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns.")
         frame = frame.set_axis(names, axis=1)
     absent = names.difference(frame.columns)
     if absent.size:

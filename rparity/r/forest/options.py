@@ -75,9 +75,7 @@ def _check_number(name: str, value: Any, *, least: float = -math.inf, whole: boo
 
 def positive_numbers(name: str, option: Any) -> np.ndarray:
     """The numbers of an option that is one number, a list of them, or a mapping to them."""
-    numbers = np.atleast_1d(
-        np.array(list(option.values()) if isinstance(option, Mapping) else option, object)
-    )
+    numbers = np.atleast_1d(np.array(list(option.values()) if isinstance(option, Mapping) else option, object))
     if numbers.size == 0:
         raise InputError(f"{name} is empty; leave it out for R's default.")
     for number in numbers:
@@ -101,9 +99,7 @@ def in_level_order(name: str, option: Any, levels: Sequence[Any]) -> np.ndarray:
     given = [str(label) for label in option.keys()]  # noqa: SIM118 (a Series iterates over its values)
     for label in given:
         if label not in labels or given.count(label) > 1:
-            raise InputError(
-                f"{name} must name each of {labels} once, not {label!r}.{suggestion(label, labels)}"
-            )
+            raise InputError(f"{name} must name each of {labels} once, not {label!r}.{suggestion(label, labels)}")
     return numbers[[given.index(label) for label in labels]]
 
 

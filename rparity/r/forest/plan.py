@@ -57,18 +57,14 @@ def _class_weights(data: ForestData, rows: np.ndarray, options: ForestOptions) -
     else:
         priors = in_level_order("classwt", options.classwt, data.class_labels)
         if priors.max() > LARGEST_CLASSWT:
-            raise InputError(
-                f"Each value of classwt must be {LARGEST_CLASSWT:g} or less; only their ratios count."
-            )
+            raise InputError(f"Each value of classwt must be {LARGEST_CLASSWT:g} or less; only their ratios count.")
         # Summed left to right: `sum` may compensate for rounding, and R does not here.
         shares = priors / np.cumsum(priors)[-1]
     # Not always 1 even without classwt: the rounding of this very expression decides which splits tie.
     return shares * rows.size / counts
 
 
-def _strata_and_sizes(
-    data: ForestData, rows: np.ndarray, options: ForestOptions
-) -> tuple[np.ndarray, np.ndarray]:
+def _strata_and_sizes(data: ForestData, rows: np.ndarray, options: ForestOptions) -> tuple[np.ndarray, np.ndarray]:
     default = rows.size if options.replace else math.ceil(SHARE_WITHOUT_REPLACEMENT * rows.size)
     sizes = positive_numbers("sampsize", default if options.sampsize is None else options.sampsize)
     if sizes.size == 1:

@@ -13,13 +13,11 @@ from rparity.r.forest.predictors import Predictor
 from rparity.r.random.generator import Generator
 
 # R's `predict` draws without saving the generator's state. So the next `predict` reads on from where it stopped, and
-# anything else starts from the saved state. For each generator: its words at the last `predict`, and where that stopped.
+# anything else starts from the saved state. By generator: its words at the last `predict`, and where that stopped.
 _unsaved_states: WeakKeyDictionary[Generator, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
 
 
-def count_votes(
-    trees: Trees, predictors: tuple[Predictor, ...], values: np.ndarray, class_count: int
-) -> np.ndarray:
+def count_votes(trees: Trees, predictors: tuple[Predictor, ...], values: np.ndarray, class_count: int) -> np.ndarray:
     """The votes for each class of each row of `values`, which has one line for each predictor."""
     level_counts = np.array([predictor.level_count for predictor in predictors], np.int64)
     router = new_router(values, level_counts, np.diff(trees.bounds).max())
@@ -31,9 +29,7 @@ def count_votes(
     return votes
 
 
-def elect_classes(
-    votes: np.ndarray, cutoffs: np.ndarray, options: ForestOptions, generator: Generator
-) -> np.ndarray:
+def elect_classes(votes: np.ndarray, cutoffs: np.ndarray, options: ForestOptions, generator: Generator) -> np.ndarray:
     """Each row's class, with ties settled as R's `predict` settles them. The generator does not move."""
     saved, unsaved = _unsaved_states.get(generator, (generator.words, generator.words))
     words = (unsaved if np.array_equal(saved, generator.words) else generator.words).copy()

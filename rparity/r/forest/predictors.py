@@ -94,9 +94,7 @@ def _numbers(predictor: Predictor, column: pd.Series, r_version: str) -> np.ndar
     if kind != "string":
         raise InputError(f"{predictor.name!r} holds {kind} values; a forest takes numbers, factors and text.")
     if r_version == "3.3":
-        raise InputError(
-            f"{predictor.name!r} is text, which randomForest 4.6-12 refuses. Convert it with r.factor."
-        )
+        raise InputError(f"{predictor.name!r} is text, which randomForest 4.6-12 refuses. Convert it with r.factor.")
     return _from_one(pd.Index(sort_labels(list(column.dropna().unique()))).get_indexer(column))
 
 

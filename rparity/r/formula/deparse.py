@@ -32,9 +32,7 @@ def deparse(node: Node, *, exact: bool = False, renamed: Mapping[str, str] | Non
             case Chain(first, rest):
                 return write(first) + "".join(_spaced(sign) + write(operand) for sign, operand in rest)
         assert isinstance(node, Call)
-        written = (
-            f"{quote_name(key)} = {write(value)}" if key else write(value) for key, value in node.arguments
-        )
+        written = (f"{quote_name(key)} = {write(value)}" if key else write(value) for key, value in node.arguments)
         return f"{node.function}({', '.join(written)})"
 
     return write(node)

@@ -91,9 +91,7 @@ def design_of(frame: ModelFrame) -> Design:
             crossed = [head + labels[variable] + suffix for suffix in part for head in heads]
         names += crossed
         assign += [number] * len(crossed)
-    return Design(
-        terms.intercept, codings, tuple(names), tuple(assign), (RESPONSE_DROPPED,) * (() in codings)
-    )
+    return Design(terms.intercept, codings, tuple(names), tuple(assign), (RESPONSE_DROPPED,) * (() in codings))
 
 
 def _levels(vector: Vector) -> tuple[str, ...] | None:

@@ -58,9 +58,7 @@ class Evaluator:
                         self._columns[name] = self._column(name)
                 return self._columns[name]
             case Number(value, digits):
-                return Vector(
-                    "integer" if digits.endswith("L") and value.is_integer() else "double", np.array([value])
-                )
+                return Vector("integer" if digits.endswith("L") and value.is_integer() else "double", np.array([value]))
             case Text(value):
                 return text_vector([value])
             case Keyword(word):

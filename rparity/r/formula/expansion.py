@@ -82,9 +82,7 @@ class Expansion:
 
     def _power(self, base: list[int], exponent: Node) -> list[int]:
         if not (isinstance(exponent, Number) and 2 <= exponent.value < 2**31):
-            raise self._error(
-                exponent, "'^' crosses terms and needs a number from 2 up. For a power, use I(x^2)."
-            )
+            raise self._error(exponent, "'^' crosses terms and needs a number from 2 up. For a power, use I(x^2).")
         terms = base
         for _ in range(int(exponent.value) - 1):
             previous, terms = terms, self._distinct(self._pairs(base, terms, exponent), exponent)

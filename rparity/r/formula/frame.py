@@ -88,9 +88,7 @@ def variable_columns(terms: Terms, table: pd.DataFrame) -> list[pd.Series]:
 
 
 def _no_rows_error(terms: Terms, variables: list[Vector]) -> InputError:
-    counts = {
-        label: vector.missing().sum() for label, vector in zip(terms.variable_labels, variables, strict=True)
-    }
+    counts = {label: vector.missing().sum() for label, vector in zip(terms.variable_labels, variables, strict=True)}
     worst = max(counts, key=counts.__getitem__, default="")
     detail = f" {worst} is missing in {counts[worst]:,} rows." if counts.get(worst) else ""
     return InputError(f"Every row has a missing value, so none is left.{detail}")

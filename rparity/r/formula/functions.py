@@ -86,9 +86,7 @@ def _of_one_kind(vectors: list[Vector]) -> tuple[Kind, list[Vector]]:
     vectors = [_as_integer(vector) if vector.kind in ("factor", "ordered") else vector for vector in vectors]
     if any(vector.kind == "text" for vector in vectors):
         return "text", on_shared_levels(*vectors)
-    return "logical" if all(vector.kind == "logical" for vector in vectors) else number_kind(
-        *vectors
-    ), vectors
+    return "logical" if all(vector.kind == "logical" for vector in vectors) else number_kind(*vectors), vectors
 
 
 def _ifelse(test: Vector, yes: Vector, no: Vector) -> Vector:

@@ -19,9 +19,7 @@ Transform = Callable[[Vector], Vector]
 
 
 class Poly:
-    def __init__(
-        self, *degrees: Vector, x: Vector, degree: Vector | None = None, raw: Vector | None = None
-    ) -> None:
+    def __init__(self, *degrees: Vector, x: Vector, degree: Vector | None = None, raw: Vector | None = None) -> None:
         degree = degrees[0] if degrees else degree
         wanted = 1 if degree is None else single_number(degree, "The degree of poly()")
         self._degree = whole_number(wanted, "The degree of poly()", 1, MAX_DEGREE)

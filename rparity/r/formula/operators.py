@@ -45,10 +45,7 @@ def binary(operator: str, left: Vector, right: Vector) -> Vector:
     values = _ARITHMETIC[operator](one, other)
     kind = "double" if operator in ("/", "^") else number_kind(left, right)
     return Vector(
-        kind,
-        _as_integers(values) if kind == "integer" else values,
-        (),
-        left.column_names or right.column_names,
+        kind, _as_integers(values) if kind == "integer" else values, (), left.column_names or right.column_names
     )
 
 
@@ -59,9 +56,7 @@ def conform(*arrays: Doubles) -> tuple[Doubles, ...]:
     try:
         return tuple(np.broadcast_arrays(*arrays))
     except ValueError:
-        raise NotPortedError(
-            "R would recycle vectors of unequal length here. To match a set, use %in%."
-        ) from None
+        raise NotPortedError("R would recycle vectors of unequal length here. To match a set, use %in%.") from None
 
 
 def number_kind(*vectors: Vector) -> Kind:

@@ -91,9 +91,7 @@ class _Parser:
         if token.kind == "word" and token.value in KEYWORDS:
             return Keyword(token.value, position=token.position)
         if token.kind == "word" and token.value in RESERVED_WORDS:
-            raise self._error(
-                token, f"R reserves {token.value!r}. If it names a column, write `{token.value}`."
-            )
+            raise self._error(token, f"R reserves {token.value!r}. If it names a column, write `{token.value}`.")
         if not token.value:
             raise self._error(token, "A name cannot be empty.")
         return Name(token.value, position=token.position)
@@ -144,9 +142,7 @@ class _Parser:
         token = self._token
         if token.kind == "end":
             return self._error(token, f"The formula ends where it needs {wanted}.")
-        hint = (
-            "" if token.kind == "symbol" else " Put a name with spaces, or a leading digit, in `backticks`."
-        )
+        hint = "" if token.kind == "symbol" else " Put a name with spaces, or a leading digit, in `backticks`."
         return self._error(token, f"The formula needs {wanted} here, not {token.value[:40]!r}.{hint}")
 
     def _error(self, token: Token, message: str) -> InputError:

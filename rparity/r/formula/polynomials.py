@@ -26,13 +26,9 @@ class OrthogonalPolynomials:
     @classmethod
     def fitted_to(cls, x: Doubles, degree: int) -> "OrthogonalPolynomials":
         if not np.isfinite(x).all():
-            raise InputError(
-                "poly() takes no missing or infinite values. Omit those rows, or use raw = TRUE."
-            )
+            raise InputError("poly() takes no missing or infinite values. Omit those rows, or use raw = TRUE.")
         if degree >= (distinct := np.unique(x).size):
-            raise InputError(
-                f"The degree of poly() must be less than the number of distinct values, {distinct}."
-            )
+            raise InputError(f"The degree of poly() must be less than the number of distinct values, {distinct}.")
         centre = mean(x)
         x = x - centre
         previous, current = np.zeros_like(x), np.ones_like(x)

@@ -70,9 +70,7 @@ def _used_columns(formula: Formula, variables: Iterable[Node], columns: set[str]
     used = {}
     for node in (node for variable in variables for node in names_in(variable)):
         if node == DOT:
-            raise formula_error(
-                formula.text, node.position, "A dot can stand only among the terms on the right."
-            )
+            raise formula_error(formula.text, node.position, "A dot can stand only among the terms on the right.")
         if node.name in columns:
             used[node.name] = True
         elif node.name not in CONSTANTS:

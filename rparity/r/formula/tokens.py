@@ -62,9 +62,7 @@ def _refusal(symbol: str) -> str:
         return f"This {symbol} is never closed."
     if symbol in ("$", "["):
         return f"{symbol!r} cannot be used in a formula: name the column alone."
-    return (
-        f"{symbol!r} cannot be used in a formula. If it is part of a column's name, put that in `backticks`."
-    )
+    return f"{symbol!r} cannot be used in a formula. If it is part of a column's name, put that in `backticks`."
 
 
 def _unescape(text: str, start: int, end: int) -> str:

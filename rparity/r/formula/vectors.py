@@ -107,9 +107,7 @@ def from_pandas(column: Any) -> Vector:
         levels = tuple(map(as_character, dtype.categories.tolist()))
         if len(set(levels)) < len(levels):
             raise InputError("Two of its categories have the same label in R.")
-        return Vector(
-            "ordered" if dtype.ordered else "factor", _positions(getattr(column, "array", column)), levels
-        )
+        return Vector("ordered" if dtype.ordered else "factor", _positions(getattr(column, "array", column)), levels)
     if dtype.kind in _KIND_OF_DTYPE:
         return _numbers(_KIND_OF_DTYPE[dtype.kind], column.to_numpy(np.float64))
     content = pd.api.types.infer_dtype(column)
@@ -118,9 +116,7 @@ def from_pandas(column: Any) -> Vector:
     if content in _KIND_OF_OBJECTS:
         return _numbers(_KIND_OF_OBJECTS[content], doubles(column))
     if content.startswith(("date", "time", "period")):
-        raise NotPortedError(
-            "Dates and times are not ported in formulas. Give them as numbers, such as days."
-        )
+        raise NotPortedError("Dates and times are not ported in formulas. Give them as numbers, such as days.")
     raise InputError(f"A column must hold numbers, logicals, text or categories alone, not {content} values.")
 
 

@@ -103,7 +103,7 @@ def _is_under(v: float, count: int, mode: int, n: int, p: float) -> bool:
     if k <= NEAR_THE_MODE or k >= variance / 2 - 1:
         return v <= _ratio(count, mode, n, p)
     # R's draws show that it squares the distance in 32 bits, which wrap around past 46,340.
-    normal = np.int32(-((count - mode) ** 2)) / (2 * variance)
+    normal = float(np.int32(-((count - mode) ** 2))) / (2 * variance)
     slack = k / variance * ((k * (k / 3 + 0.625) + 1 / 6) / variance + 0.5)
     if abs(math.log(v) - normal) > slack:
         return math.log(v) < normal

@@ -7,6 +7,8 @@ Matsumoto and Nishimura (1998), "Mersenne Twister"; L'Ecuyer (1999), "Good param
 combined multiple recursive random number generators".
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -59,7 +61,7 @@ def to_uniform(integer: int, scale: float) -> float:
 @njit(cache=True, nogil=True)
 def _fill_twister(words: Words, out: Words) -> None:
     state = words[1:]
-    position = np.int64(words[0])
+    position: Any = np.int64(words[0])
     filled = 0
     while filled < out.size:
         if position >= TWISTER_DEGREE:

@@ -31,9 +31,7 @@ class Generator:
 
     def __init__(self, seed: int, kind: str = seeding.TWISTER, sample_kind: str = "Rejection") -> None:
         if kind in seeding.OTHER_KINDS:
-            raise NotPortedError(
-                f"The generator {kind} is not ported; use {' or '.join(seeding.KIND_CODES)}."
-            )
+            raise NotPortedError(f"The generator {kind} is not ported; use {' or '.join(seeding.KIND_CODES)}.")
         one_of(kind, seeding.KIND_CODES, "kind")
         one_of(sample_kind, seeding.SAMPLE_KIND_CODES, "sample_kind")
         self.words = seeding.seeded_words(whole_number(seed, "seed", -LARGEST_INTEGER, LARGEST_INTEGER), kind)
@@ -100,27 +98,21 @@ class Generator:
         coarse, fine = self._uniforms(2 * np.count_nonzero(drawn)).reshape(-1, 2).T
         chances = (np.floor(NORMAL_STEPS * coarse) + fine) / NORMAL_STEPS
         # Python's inv_cdf and R's qnorm are both Wichura's AS 241; scipy's ndtri differs in the last bits.
-        values[drawn] += sds[drawn] * np.fromiter(
-            map(NormalDist().inv_cdf, chances), np.float64, chances.size
-        )
+        values[drawn] += sds[drawn] * np.fromiter(map(NormalDist().inv_cdf, chances), np.float64, chances.size)
         return values
 
     def rbinom(self, n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:
         """`rbinom(n, size, prob)`: integers, or doubles where some are missing. The parameters are recycled."""
         count = _draw_count(n)
         sizes, chances = _recycled(size, count, "size"), _recycled(prob, count, "prob")
-        valid = (
-            np.isfinite(sizes) & (sizes >= 0) & (sizes == np.rint(sizes)) & (chances >= 0) & (chances <= 1)
-        )
+        valid = np.isfinite(sizes) & (sizes >= 0) & (sizes == np.rint(sizes)) & (chances >= 0) & (chances <= 1)
         if (sizes[valid] >= LARGEST_INTEGER).any():
             raise NotPortedError(f"rbinom with a size of {LARGEST_INTEGER:,} or more is not ported.")
         values = _or_missing(sizes, valid)
         values[valid] = draw_binomials(self.words, sizes[valid], chances[valid])
         return values.astype(np.int64) if valid.all() else values
 
-    def sample(
-        self, x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None
-    ) -> Any:
+    def sample(self, x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None) -> Any:
         """`sample(x, size, replace, prob)`: values of `x`, or of 1 to `x` where it is one number of 1 or more.
 
         As in R, a vector of one such number counts as that number. A pandas object keeps its type and index.
@@ -129,20 +121,12 @@ class Generator:
         if values.dtype == object and np.ndim(x) == 0:
             raise InputError(f"x must be a vector, or a number up to {LARGEST_POPULATION:,}, not {x!r}.")
         if hasattr(x, "columns"):
-            raise InputError(
-                "sample takes a vector. For rows, use frame.iloc[r.sample(len(frame), size) - 1]."
-            )
-        if (
-            len(values) == 1
-            and values.dtype.kind in "iuf"
-            and 1 <= (number := np.asarray(values)[0]) < np.inf
-        ):
+            raise InputError("sample takes a vector. For rows, use frame.iloc[r.sample(len(frame), size) - 1].")
+        if len(values) == 1 and values.dtype.kind in "iuf" and 1 <= (number := np.asarray(values)[0]) < np.inf:
             return self._positions(whole_number(number, "x", 1, LARGEST_POPULATION), size, replace, prob) + 1
         return values.take(self._positions(len(values), size, replace, prob))
 
-    def _positions(
-        self, population: int, size: int | None, replace: bool, prob: ArrayLike | None
-    ) -> Positions:
+    def _positions(self, population: int, size: int | None, replace: bool, prob: ArrayLike | None) -> Positions:
         size = whole_number(population if size is None else size, "size", 0, LARGEST_INTEGER)
         one_of(replace, (False, True), "replace")
         if size > population and not (replace and population):

@@ -4,13 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rparity.errors import InputError, NotPortedError
-from rparity.r.random.engines import (
-    LECUYER_FIRST_MODULUS,
-    LECUYER_SECOND_MODULUS,
-    LECUYER_WORDS,
-    TWISTER_DEGREE,
-    Words,
-)
+from rparity.r.random.engines import LECUYER_FIRST_MODULUS, LECUYER_SECOND_MODULUS, LECUYER_WORDS, TWISTER_DEGREE, Words
 
 TWISTER = "Mersenne-Twister"
 LECUYER = "L'Ecuyer-CMRG"

@@ -33,13 +33,9 @@ def create_data_partition(
         raise InputError("y must have at least 2 values.")
     if not 0 <= p <= 1:
         raise InputError(f"p is the share of rows to take, from 0 to 1, not {p!r}.")
-    strata = _rows_by_code(
-        _strata(outcomes, min(DEFAULT_GROUPS, len(outcomes)) if groups is None else groups)
-    )
+    strata = _rows_by_code(_strata(outcomes, min(DEFAULT_GROUPS, len(outcomes)) if groups is None else groups))
     stream = generator or current_generator()
-    partitions = [
-        _partition(strata, p, stream) for _ in range(whole_number(times, "times", 1, LARGEST_INTEGER))
-    ]
+    partitions = [_partition(strata, p, stream) for _ in range(whole_number(times, "times", 1, LARGEST_INTEGER))]
     return partitions[0] if len(partitions) == 1 else np.column_stack(partitions)
 
 
@@ -47,10 +43,7 @@ def _strata(outcomes: Any, groups: int) -> NDArray[np.integer]:
     if pd.api.types.infer_dtype(outcomes) in ("boolean", "categorical", "string"):
         classes = as_factor(outcomes)
         counts = classes.value_counts()
-        for count, consequence in (
-            (0, "no records and will be ignored"),
-            (1, "a single record, which is taken"),
-        ):
+        for count, consequence in ((0, "no records and will be ignored"), (1, "a single record, which is taken")):
             if levels := ", ".join(counts.index[counts == count]):
                 warnings.warn(f"Some classes have {consequence}: {levels}", RWarning, stacklevel=3)
         if not counts.all():
@@ -81,9 +74,7 @@ def sample_split(y: Any, split_ratio: float = 2 / 3, generator: Generator | None
     codes, distinct = pd.factorize(as_vector(y, "y"))
     count, wanted, stream = codes.size, abs(split_ratio), generator or current_generator()
     if not wanted < count:
-        raise InputError(
-            f"split_ratio must be a share, or a number of rows below {count:,}, not {split_ratio!r}."
-        )
+        raise InputError(f"split_ratio must be a share, or a number of rows below {count:,}, not {split_ratio!r}.")
     values = len(distinct) + int((codes < 0).any())
     chosen = np.zeros(count, bool)
     if 2 * values > count or values == 1:

@@ -19,9 +19,7 @@ RECURRENCES = {LECUYER_FIRST_MODULUS: (-810728, 1403580, 0), LECUYER_SECOND_MODU
 def jumped(words: Words, log2_draws: int) -> Words:
     """The state 2 ** `log2_draws` draws after `words`."""
     halves = zip(RECURRENCES, words.reshape(2, 3).astype(object), strict=True)
-    return np.concatenate([_jump(modulus, log2_draws) @ half % modulus for modulus, half in halves]).astype(
-        np.uint32
-    )
+    return np.concatenate([_jump(modulus, log2_draws) @ half % modulus for modulus, half in halves]).astype(np.uint32)
 
 
 @cache

@@ -53,9 +53,7 @@ def line_fields(line: str, strip_white: bool) -> list[str]:
     return [] if fields == [""] else fields
 
 
-def marked_cells(
-    lines: Iterable[str], width: int, strip_white: bool, most_rows: int | None
-) -> NDArray[np.object_]:
+def marked_cells(lines: Iterable[str], width: int, strip_white: bool, most_rows: int | None) -> NDArray[np.object_]:
     """The fields as rows of `width`: short lines are filled with blanks, and long ones run on."""
     cells: list[str] = []
     # Most cells of a table repeat; keeping each text once saves most of the memory.

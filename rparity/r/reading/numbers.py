@@ -16,9 +16,7 @@ LongDoubles = NDArray[np.longdouble]
 
 BLANKS = " \t\n\r\f\v"
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?)([0-9]*))?")
-HEXADECIMAL = re.compile(
-    r"[+-]?0[xX](?=\.?[0-9a-fA-F])[0-9a-fA-F]*(\.[0-9a-fA-F]*(?=[pP]))?([pP][+-]?[0-9]+)?"
-)
+HEXADECIMAL = re.compile(r"[+-]?0[xX](?=\.?[0-9a-fA-F])[0-9a-fA-F]*(\.[0-9a-fA-F]*(?=[pP]))?([pP][+-]?[0-9]+)?")
 NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 # This many digits fit a long double's 64 bits, so gathering them rounds nothing.
 EXACT_DIGITS = 19
@@ -76,9 +74,7 @@ def _scaled(digits: list[str], exponents: NDArray[np.int64]) -> Doubles:
             values[row] /= 10
         exponents[row] += lengths[row]
     powers = powers_of_ten(np.abs(exponents))
-    return np.where(values == 0, 0, np.where(exponents < 0, values / powers, values * powers)).astype(
-        np.float64
-    )
+    return np.where(values == 0, 0, np.where(exponents < 0, values / powers, values * powers)).astype(np.float64)
 
 
 def _gathered(digits: list[str]) -> LongDoubles:

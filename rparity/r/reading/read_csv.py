@@ -45,7 +45,7 @@ def read_csv(
     through R's own parser. `row_names` is a column's name or its number from 1, and becomes the index.
     """
     _check_marks(sep, dec)
-    skip, nrows = (whole_number(n, name, -sys.maxsize, sys.maxsize) for n, name in ((skip, 'skip'), (nrows, 'nrows')))
+    skip, nrows = (whole_number(n, name, -sys.maxsize, sys.maxsize) for n, name in ((skip, "skip"), (nrows, "nrows")))
     lines = split_lines(source_text(file, text, file_encoding, skip), sep, quote)
     names, has_row_names = _column_names(lines, header, strip_white, nrows)
     if check_names:
@@ -101,9 +101,7 @@ def _column_names(lines: Lines, header: bool, strip_white: bool, nrows: int) -> 
     if not lines.marked:
         raise InputError("There are no lines to read: the file is empty.")
     first = line_fields(lines.marked[0], strip_white=True)
-    width = max(
-        [len(first), *(len(line_fields(line, strip_white)) for line in lines.marked[1:looked_at])]
-    )
+    width = max([len(first), *(len(line_fields(line, strip_white)) for line in lines.marked[1:looked_at])])
     if not width:
         raise NotPortedError("The first lines of the file are blank, so its columns cannot be counted.")
     if not header:
@@ -119,9 +117,7 @@ def _column_names(lines: Lines, header: bool, strip_white: bool, nrows: int) -> 
 def _column_classes(given: Any, names: list[str]) -> list[str | None]:
     if isinstance(given, Mapping):
         for name in given.keys() - set(names):
-            warnings.warn(
-                f"col_classes names no column {name!r}.{suggestion(name, names)}", RWarning, stacklevel=3
-            )
+            warnings.warn(f"col_classes names no column {name!r}.{suggestion(name, names)}", RWarning, stacklevel=3)
         return [given.get(name) for name in names]
     recycled = [given] if given is None or isinstance(given, str) else list(given) or [None]
     return [recycled[position % len(recycled)] for position in range(len(names))]
@@ -130,9 +126,7 @@ def _column_classes(given: Any, names: list[str]) -> list[str | None]:
 def _with_row_names(frame: pd.DataFrame, column: int | str) -> pd.DataFrame:
     names = list(frame.columns)
     if column not in names and column not in range(1, len(names) + 1):
-        raise InputError(
-            f"row_names={column!r} is no column's name or number.{suggestion(str(column), names)}"
-        )
+        raise InputError(f"row_names={column!r} is no column's name or number.{suggestion(str(column), names)}")
     position = names.index(column) if isinstance(column, str) else column - 1
     labels = pd.Index(frame.iloc[:, position].to_numpy())
     if labels.hasnans or labels.has_duplicates:

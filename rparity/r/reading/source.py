@@ -8,9 +8,7 @@ from typing import IO
 from rparity.errors import InputError, NotPortedError
 
 
-def source_text(
-    file: str | PathLike[str] | IO[str] | None, text: str | None, encoding: str, skip: int
-) -> str:
+def source_text(file: str | PathLike[str] | IO[str] | None, text: str | None, encoding: str, skip: int) -> str:
     """The text after `skip` lines, with every line end as a line feed."""
     if (file is None) == (text is None):
         raise InputError("Give read_csv either a file or text=, and not both.")

@@ -11,9 +11,7 @@ def triangle(x: Doubles, weights: Doubles) -> Doubles:
     """The R of the QR decomposition of `x` with weighted rows."""
     if not x.shape[1]:
         return np.empty((0, 0))
-    factored = lapack.dgeqrf(
-        np.asfortranarray(x * np.sqrt(weights)[:, None]), 32 * x.shape[1], overwrite_a=True
-    )[0]
+    factored = lapack.dgeqrf(np.asfortranarray(x * np.sqrt(weights)[:, None]), 32 * x.shape[1], overwrite_a=True)[0]
     return np.triu(factored[: x.shape[1]])
 
 

@@ -37,12 +37,8 @@ def run_steps(
 
     def fit(solver: str) -> Run:
         steered = _RFamily(family, response, eta)
-        model = _FullRankGlm(
-            response.y, x * scales, steered, offset, var_weights=response.weights, hasconst=False
-        )
-        result = model.fit(
-            maxiter=most, scale=1.0, atol=DEVIANCE_FLOOR * epsilon, rtol=epsilon, wls_method=solver
-        )
+        model = _FullRankGlm(response.y, x * scales, steered, offset, var_weights=response.weights, hasconst=False)
+        result = model.fit(maxiter=most, scale=1.0, atol=DEVIANCE_FLOOR * epsilon, rtol=epsilon, wls_method=solver)
         return Run(result.params * scales, model.weights, result.fit_history["iteration"], result.converged)
 
     with warnings.catch_warnings(action="ignore", category=ModelWarning):

@@ -109,9 +109,7 @@ class Poisson(Family):
     def response(self, vector: Vector, weights: Doubles, label: str) -> Response:
         response = numeric_response(vector, weights, label)
         if response.y.min() < 0:
-            raise InputError(
-                f"A {self.name} response cannot be negative, but {label} has {response.y.min():g}."
-            )
+            raise InputError(f"A {self.name} response cannot be negative, but {label} has {response.y.min():g}.")
         fractions = response.y[_fractional(response.y)][:1]
         return replace(response, warnings=tuple(map(messages.FRACTIONAL_EVENTS.format, fractions)))
 
@@ -149,9 +147,7 @@ class Gamma(Family):
 
     def log_likelihood(self, response: Response, mu: Doubles, deviance: float) -> float:
         dispersion = np.float64(deviance) / response.weights.sum()
-        return float(
-            np.sum(response.weights * stats.gamma.logpdf(response.y, 1 / dispersion, scale=mu * dispersion))
-        )
+        return float(np.sum(response.weights * stats.gamma.logpdf(response.y, 1 / dispersion, scale=mu * dispersion)))
 
 
 class _Quasi(Family):
@@ -177,9 +173,7 @@ class QuasiPoisson(_Quasi, Poisson):
     name = "quasipoisson"
 
 
-FAMILIES = {
-    family.name: family for family in (Binomial, Gaussian, Poisson, Gamma, QuasiBinomial, QuasiPoisson)
-}
+FAMILIES = {family.name: family for family in (Binomial, Gaussian, Poisson, Gamma, QuasiBinomial, QuasiPoisson)}
 
 
 def family_named(name: str, link: str | None) -> Family:

@@ -56,9 +56,7 @@ class GlmFit:
 
     @property
     def aliased(self) -> tuple[str, ...]:
-        return tuple(
-            name for name, kept in zip(self.design.names, self.solution.kept, strict=True) if not kept
-        )
+        return tuple(name for name, kept in zip(self.design.names, self.solution.kept, strict=True) if not kept)
 
     @property
     def levels(self) -> dict[str, tuple[str, ...]]:
@@ -155,9 +153,7 @@ class GlmFit:
             if type == "pearson":
                 return raw * np.sqrt(response.weights / self.family.variance(mu))
             if type == "deviance":
-                squares = (
-                    response.weights * self.family.unit_deviances(response.y, mu) * (self.df_residual > 0)
-                )
+                squares = response.weights * self.family.unit_deviances(response.y, mu) * (self.df_residual > 0)
                 return np.copysign(np.sqrt(np.maximum(squares, 0)), raw)
         return raw
 
@@ -165,9 +161,7 @@ class GlmFit:
         messages.give(dispersion_warnings(self))
         return summarise(self)
 
-    def predict(
-        self, newdata: Any = None, type: str = "link", *, offset: Any = None, warn: bool = True
-    ) -> Doubles:
+    def predict(self, newdata: Any = None, type: str = "link", *, offset: Any = None, warn: bool = True) -> Doubles:
         """`predict(fit, newdata, type)`: NaN for a row with an NA, and an InputError for an unseen level.
 
         `offset` is for the new rows, where `glm` had its own as a vector.

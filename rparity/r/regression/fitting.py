@@ -62,9 +62,7 @@ def solve(problem: Problem, start: Doubles | None = None, eta: Doubles | None = 
         elif eta is None:
             eta = family.link.function(family.starting_mean(problem.response))
         if not (np.isfinite(eta).all() and family.allows(eta, family.link.inverse(eta))):
-            raise InputError(
-                f"The {family.link.name} link has no valid starting values here. {ASK_FOR_START}"
-            )
+            raise InputError(f"The {family.link.name} link has no valid starting values here. {ASK_FOR_START}")
         solution = _in_one_run(problem, eta) or _step_by_step(problem, eta, start)
     notes = solution.warnings + (messages.NOT_CONVERGED,) * (not solution.converged)
     return replace(solution, warnings=notes + family.fit_warnings(solution.mu))
@@ -77,9 +75,7 @@ def _in_one_run(problem: Problem, eta: Doubles) -> Solution | None:
     except (LeftDomainError, np.linalg.LinAlgError):
         return None
     is_valid = np.isfinite(solution.deviance) and problem.family.allows(solution.eta, solution.mu)
-    return (
-        solution if is_valid and (_kept(problem, solution.working_weights) == solution.kept).all() else None
-    )
+    return solution if is_valid and (_kept(problem, solution.working_weights) == solution.kept).all() else None
 
 
 def _step_by_step(problem: Problem, eta: Doubles, coefficients: Doubles | None) -> Solution:
@@ -123,9 +119,7 @@ def _halved_until_valid(problem: Problem, solution: Solution, previous: Doubles 
 
 def _advance(problem: Problem, eta: Doubles, most: int) -> Solution:
     family = problem.family
-    weights = (
-        problem.response.weights * family.link.slope(eta) ** 2 / family.variance(family.link.inverse(eta))
-    )
+    weights = problem.response.weights * family.link.slope(eta) ** 2 / family.variance(family.link.inverse(eta))
     if not np.isfinite(weights).all():
         raise LeftDomainError
     kept = _kept(problem, weights)
@@ -155,8 +149,6 @@ def _without_columns(problem: Problem) -> Solution:
     solution = _at(problem, Run(np.empty(0), problem.response.weights, 0, True), np.empty(0, bool))
     family = problem.family
     if not family.allows(solution.eta, solution.mu):
-        raise InputError(
-            "The model has no columns, and its offset gives means that the family does not allow."
-        )
+        raise InputError("The model has no columns, and its offset gives means that the family does not allow.")
     weights = problem.response.weights * family.link.slope(solution.eta) ** 2 / family.variance(solution.mu)
     return replace(solution, working_weights=np.sqrt(weights))

@@ -80,11 +80,7 @@ LINKS = {
         Link("log", np.log, _positive_exp, _positive_exp),
         Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, lambda eta: np.isfinite(eta) & (eta > 0)),
         Link(
-            "inverse",
-            np.reciprocal,
-            np.reciprocal,
-            lambda eta: -1 / eta**2,
-            lambda eta: np.isfinite(eta) & (eta != 0),
+            "inverse", np.reciprocal, np.reciprocal, lambda eta: -1 / eta**2, lambda eta: np.isfinite(eta) & (eta != 0)
         ),
     )
 }

@@ -48,9 +48,7 @@ def glm(
         # With pandas' copy-on-write this copies no data, and keeps later edits of the table out of `step`.
         table=table.copy(deep=False),
         family=family_named(family, link),
-        extras={
-            name: row_numbers(values, table, name) for name, values in given.items() if values is not None
-        },
+        extras={name: row_numbers(values, table, name) for name, values in given.items() if values is not None},
         offset_column=offset if isinstance(offset, str) else None,
         start=None if start is None else doubles(start, "start"),
         epsilon=float(epsilon),
@@ -68,18 +66,10 @@ def fit_formula(formula: str | Formula, call: GlmCall) -> GlmFit:
     design = design_of(frame)
     problem = problem_of(frame, design, call)
     if call.start is not None and len(call.start) != len(design.names):
-        raise InputError(
-            f"start needs one value for each of {', '.join(design.names)}, but has {len(call.start)}."
-        )
+        raise InputError(f"start needs one value for each of {', '.join(design.names)}, but has {len(call.start)}.")
     solution = solve(problem, call.start)
     null_deviance, null_warnings = _null_model(problem, solution, frame)
-    notes = (
-        *frame.warnings,
-        *design.warnings,
-        *problem.response.warnings,
-        *solution.warnings,
-        *null_warnings,
-    )
+    notes = (*frame.warnings, *design.warnings, *problem.response.warnings, *solution.warnings, *null_warnings)
     return GlmFit(call, frame, design, problem, solution, null_deviance, tuple(dict.fromkeys(notes)))
 
 
@@ -112,9 +102,7 @@ def _refuse_infinite(matrix: Doubles, names: tuple[str, ...], frame: ModelFrame)
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         position = np.flatnonzero(frame.complete)[row] + 1
-        raise InputError(
-            f"{names[column]} is {matrix[row, column]} in row {position:,}; a model needs finite values."
-        )
+        raise InputError(f"{names[column]} is {matrix[row, column]} in row {position:,}; a model needs finite values.")
 
 
 def _null_model(problem: Problem, solution: Solution, frame: ModelFrame) -> tuple[float, tuple[str, ...]]:

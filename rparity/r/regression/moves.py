@@ -42,8 +42,7 @@ def additions(fit: GlmFit, terms: list[Candidate], k: float) -> list[Move]:
     present = candidates(fit.frame.terms)
     base = _fit_terms(problem, frame.terms, design, present)
     moves = [
-        _move("+", term, fit, base, _fit_terms(problem, frame.terms, design, [*present, term]), k)
-        for term in terms
+        _move("+", term, fit, base, _fit_terms(problem, frame.terms, design, [*present, term]), k) for term in terms
     ]
     if frame.row_count < fit.frame.row_count:
         note = f"using the {frame.row_count}/{fit.frame.row_count} rows from a combined fit"
@@ -63,8 +62,6 @@ def _move(sign: str, term: Candidate, fit: GlmFit, before: Solution, after: Solu
     with np.errstate(all="ignore"):
         deviances = np.array([before.deviance, after.deviance])
         rows = fit.frame.row_count
-        scaled = (
-            rows * np.log(deviances / rows) if fit.family.name == "gaussian" else deviances / fit.dispersion
-        )
+        scaled = rows * np.log(deviances / rows) if fit.family.name == "gaussian" else deviances / fit.dispersion
         change = float(scaled[1] - scaled[0]) + k * (after.rank - before.rank)
     return Move(sign, term, abs(after.rank - before.rank), change, after.warnings)

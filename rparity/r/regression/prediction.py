@@ -19,11 +19,7 @@ def predict_link(fit: "GlmFit", newdata: Any, offset: Any) -> tuple[Doubles, lis
     """The linear predictor for each row of `newdata`, and R's warnings."""
     table = as_table(newdata, "newdata")
     variables, notes = new_variables(fit.frame, table)
-    x, coefficients, kept = (
-        fit.design.matrix(variables, len(table)),
-        fit.solution.coefficients,
-        fit.solution.kept,
-    )
+    x, coefficients, kept = (fit.design.matrix(variables, len(table)), fit.solution.coefficients, fit.solution.kept)
     if not kept.all():
         x, coefficients = x[:, kept], coefficients[kept]
         notes.append(messages.RANK_DEFICIENT)

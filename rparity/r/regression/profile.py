@@ -56,8 +56,7 @@ def _chosen(parm: Any, names: tuple[str, ...]) -> list[int]:
         if isinstance(name, str) and name not in names:
             raise InputError(f"The model has no coefficient {name!r}.{suggestion(name, names)}")
     return [
-        names.index(one) if isinstance(one, str) else whole_number(one, "parm", 1, len(names)) - 1
-        for one in wanted
+        names.index(one) if isinstance(one, str) else whole_number(one, "parm", 1, len(names)) - 1 for one in wanted
     ]
 
 
@@ -78,18 +77,14 @@ def _profile(fit: GlmFit, column: int, reach: float, notes: list[str]) -> Double
     return np.array([*reversed(below), (fit.solution.coefficients[column], 0.0), *above])
 
 
-def _one_side(
-    fit: GlmFit, column: int, sign: int, reach: float, notes: list[str]
-) -> Iterator[tuple[float, float]]:
+def _one_side(fit: GlmFit, column: int, sign: int, reach: float, notes: list[str]) -> Iterator[tuple[float, float]]:
     problem, eta = fit.problem, fit.solution.eta
     others = problem.x[:, fit.solution.kept & (np.arange(problem.x.shape[1]) != column)]
     for step in range(1, MOST_STEPS + 1):
         distance = sign * step * (reach / STEPS_TO_REACH) * fit.std_errors.iloc[column]
         value = fit.solution.coefficients[column] + distance
         try:
-            held = solve(
-                replace(problem, x=others, offset=problem.offset + problem.x[:, column] * value), eta=eta
-            )
+            held = solve(replace(problem, x=others, offset=problem.offset + problem.x[:, column] * value), eta=eta)
         except InputError:
             raise InputError(
                 f"{fit.design.names[column]} cannot be profiled: there is no valid fit at {value:.6g}. "
@@ -98,9 +93,7 @@ def _one_side(
         notes += held.warnings
         rise = (held.deviance - fit.deviance) / fit.dispersion
         if not rise > -DEVIANCE_SLACK:
-            raise InputError(
-                "Profiling has found a better solution, so the fit had not converged. Raise maxit."
-            )
+            raise InputError("Profiling has found a better solution, so the fit had not converged. Raise maxit.")
         eta, root = held.eta, np.sqrt(max(rise, 0))
         yield value, sign * root
         if root >= reach:

@@ -41,24 +41,18 @@ def binomial_response(vector: Vector, weights: Doubles, label: str) -> Response:
         )
     if vector.is_matrix and vector.values.shape[1] > 1:
         return _counted(vector.values, weights, label)
-    y = np.where(
-        weights == 0, 0.0, vector.values.ravel() != 0 if vector.has_levels else vector.values.ravel()
-    )
+    y = np.where(weights == 0, 0.0, vector.values.ravel() != 0 if vector.has_levels else vector.values.ravel())
     if (outside := (y < 0) | (y > 1)).any():
         raise InputError(
             f"A binomial response must be from 0 to 1, but {label} has {y[outside][0]:g}. "
             f"For classes with other codes, write factor({label}) ~ ..."
         )
-    return Response(
-        y, weights, np.ones(len(y)), False, (messages.FRACTIONAL_SUCCESSES,) * _fractional(weights * y)
-    )
+    return Response(y, weights, np.ones(len(y)), False, (messages.FRACTIONAL_SUCCESSES,) * _fractional(weights * y))
 
 
 def _counted(counts: Doubles, weights: Doubles, label: str) -> Response:
     if counts.shape[1] != 2 or not (np.isfinite(counts) & (counts >= 0)).all():
-        raise InputError(
-            f"{label} must be two columns, the counts of successes and of failures, none negative."
-        )
+        raise InputError(f"{label} must be two columns, the counts of successes and of failures, none negative.")
     trials = counts[:, 0] + counts[:, 1]
     y = np.divide(counts[:, 0], trials, out=np.zeros(len(trials)), where=trials != 0)
     return Response(y, weights * trials, trials, True, (messages.FRACTIONAL_COUNTS,) * _fractional(counts))

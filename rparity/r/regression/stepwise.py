@@ -19,13 +19,7 @@ AIC_SLACK = 1e-7  # a move that raises the AIC by this much is the last
 
 
 def step(
-    fit: GlmFit,
-    scope: Any = None,
-    direction: str | None = None,
-    *,
-    k: float = 2,
-    steps: int = 1000,
-    trace: int = 0,
+    fit: GlmFit, scope: Any = None, direction: str | None = None, *, k: float = 2, steps: int = 1000, trace: int = 0
 ) -> GlmFit:
     """`step(fit, scope, direction = , k = , steps = )`. The path is in `anova`; `trace` prints it.
 
@@ -46,10 +40,7 @@ def step(
         move = _best_move(fit, bounds, direction, k, notes)
         if move is None:
             break
-        previous, fit = (
-            fit,
-            fit_formula(changed(fit.frame.terms, f"{move.sign} {move.term.code}", columns), fit.call),
-        )
+        previous, fit = (fit, fit_formula(changed(fit.frame.terms, f"{move.sign} {move.term.code}", columns), fit.call))
         notes += fit.warnings
         if fit.nobs != previous.nobs:
             raise InputError(

@@ -136,9 +136,7 @@ def _resampled_rows(curve: RocCurve, generator: Generator) -> list[np.ndarray]:
 
 def _auc_of_rows(curve: RocCurve, controls: np.ndarray, cases: np.ndarray) -> float:
     sign = 1 if curve.direction == "<" else -1
-    return points.area(
-        *points.all_points(np.sort(sign * curve.controls[controls]), np.sort(sign * curve.cases[cases]))
-    )
+    return points.area(*points.all_points(np.sort(sign * curve.controls[controls]), np.sort(sign * curve.cases[cases])))
 
 
 def _p_value(statistic: float, alternative: str, df: float | None) -> float:

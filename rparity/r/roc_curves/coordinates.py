@@ -58,9 +58,7 @@ def named_points(table: pd.DataFrame, name: str, best_method: str) -> pd.DataFra
     """The rows for "all", "best" (every one that ties) or "local maximas"."""
     name = full_name(name, ("all", "local maximas", "best"), "x")
     if name == "best":
-        method = full_name(
-            best_method.replace("topleft", "c")[:1], ("youden", "closest.topleft"), "best_method"
-        )
+        method = full_name(best_method.replace("topleft", "c")[:1], ("youden", "closest.topleft"), "best_method")
         merit = table[method] if method == "youden" else -table[method]
         return table[merit == merit.max()]
     return table if name == "all" else table[_corners(table)]

@@ -40,9 +40,7 @@ def roc(
     median is at most the cases', so an AUC can be under 0.5. `quiet` is there for ported calls: nothing is printed.
     """
     if smooth:
-        raise NotPortedError(
-            "Smoothed ROC curves are not ported; leave smooth=False for the empirical curve."
-        )
+        raise NotPortedError("Smoothed ROC curves are not ported; leave smooth=False for the empirical curve.")
     one_of(direction, ("auto", "<", ">"), "direction")
     return RocCurve(observe(response, predictor, levels, na_rm), direction)
 
@@ -104,9 +102,7 @@ class RocCurve:
         if self._rising[0][-1] < self._rising[1][0]:
             warnings.warn(f"{fact} and can be misleading", RWarning, stacklevel=3)
 
-    def partial_auc(
-        self, start: float, end: float, focus: str = "specificity", correct: bool = False
-    ) -> float:
+    def partial_auc(self, start: float, end: float, focus: str = "specificity", correct: bool = False) -> float:
         """`auc(curve, partial.auc = c(start, end), partial.auc.focus, partial.auc.correct)`."""
         x, y = self.specificities, self.sensitivities
         if coordinates.full_name(focus, ("specificity", "sensitivity"), "focus") == "sensitivity":
@@ -138,9 +134,7 @@ class RocCurve:
             table = table[[coordinates.full_name(name, list(table.columns), "ret") for name in asked]]
         return table.reset_index(drop=True)
 
-    def _points_at(
-        self, targets: Doubles, input: str, table: pd.DataFrame
-    ) -> tuple[Doubles, Doubles, Doubles]:
+    def _points_at(self, targets: Doubles, input: str, table: pd.DataFrame) -> tuple[Doubles, Doubles, Doubles]:
         if not targets.size or np.isnan(targets).any():
             raise InputError("x must hold at least one number, and none that is missing.")
         coordinate = coordinates.full_name(input, coordinates.INPUTS, "input")

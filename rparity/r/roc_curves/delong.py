@@ -1,6 +1,5 @@
 """The variance of an AUC: DeLong, DeLong and Clarke-Pearson (1988), by sorting, so in O(n log n)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +18,6 @@ class Placements(NamedTuple):
         """The variance of the AUC; NaN where a group has one row."""
         return var(self.cases) / self.cases.size + var(self.controls) / self.controls.size
 
-    def covariance(self, other: "Placements") -> float:
-        """The covariance with the AUC of another score on the same rows."""
-        return math.fsum(
-            np.cov(ours, theirs)[0, 1] / ours.size if ours.size > 1 else math.nan
-            for ours, theirs in zip(self, other, strict=True)
-        )
-
     def less(self, other: "Placements") -> "Placements":
         """The placements of the difference between two AUCs on the same rows."""
         return Placements(self.controls - other.controls, self.cases - other.cases)
@@ -40,7 +32,5 @@ def _share_below(scores: Doubles, others: Doubles) -> Doubles:
     # Searching in sorted order keeps a million look-ups in the cache.
     order, others = np.argsort(scores), np.sort(others)
     rising, shares = scores[order], np.empty(scores.size)
-    shares[order] = (
-        (others.searchsorted(rising, "left") + others.searchsorted(rising, "right")) / 2 / others.size
-    )
+    shares[order] = (others.searchsorted(rising, "left") + others.searchsorted(rising, "right")) / 2 / others.size
     return shares

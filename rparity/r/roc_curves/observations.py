@@ -36,7 +36,8 @@ class Observations(NamedTuple):
         if np.array_equal(self.groups, other.groups):
             return True
         complete = not any(np.isnan(rows.scores).any() or MISSING in rows.groups for rows in (self, other))
-        return complete and np.array_equal(*(rows.groups[rows.groups >= CONTROL] for rows in (self, other)))
+        ours, theirs = (rows.groups[rows.groups >= CONTROL] for rows in (self, other))
+        return complete and np.array_equal(ours, theirs)
 
 
 def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observations:
@@ -46,9 +47,7 @@ def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observat
         raise InputError(f"The response has {len(outcomes):,} values but the predictor has {scores.size:,}.")
     missing = pd.isna(outcomes)
     if not na_rm and (missing.any() or np.isnan(scores).any()):
-        raise InputError(
-            "The response or the predictor has missing values; na_rm=True leaves those rows out."
-        )
+        raise InputError("The response or the predictor has missing values; na_rm=True leaves those rows out.")
     groups, names = _groups(outcomes, levels)
     if len(names) < 2 or (levels is not None and len(names) > 2):
         raise InputError(f"A ROC curve needs two levels of the response, control and case, not {names}.")

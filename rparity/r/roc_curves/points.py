@@ -28,9 +28,7 @@ def distinct_scores(controls: Doubles, cases: Doubles) -> Doubles:
 
 def points_at(cuts: Doubles, controls: Doubles, cases: Doubles) -> Points:
     """The point for each cut, where a score at or above the cut is called a case."""
-    return Points(
-        controls.searchsorted(cuts) / controls.size, (cases.size - cases.searchsorted(cuts)) / cases.size
-    )
+    return Points(controls.searchsorted(cuts) / controls.size, (cases.size - cases.searchsorted(cuts)) / cases.size)
 
 
 def all_points(controls: Doubles, cases: Doubles) -> Points:
@@ -57,7 +55,7 @@ def partial_area(x: Doubles, y: Doubles, low: float, high: float) -> float:
     """The area from `low` to `high` of a rising `x`."""
     if not 0 <= low <= high <= 1:
         raise InputError(f"The bounds of a partial AUC must lie from 0 to 1, not at {low!r} and {high!r}.")
-    first, end = x.searchsorted(low, "left"), x.searchsorted(high, "right")
+    first, end = int(x.searchsorted(low, "left")), int(x.searchsorted(high, "right"))
     at_low = y[first] if x[first] == low else _height(x, y, low, first - 1, first)
     at_high = y[end - 1] if x[end - 1] == high else _height(x, y, high, end, end - 1)
     if first == end:
@@ -76,8 +74,6 @@ def standardised(partial: float, low: float, high: float) -> float:
     most = high - low
     least = (1 - low + (1 - high)) * most / 2
     if partial < least:
-        warnings.warn(
-            "Partial AUC correction not defined for ROC curves below the diagonal", RWarning, stacklevel=3
-        )
+        warnings.warn("Partial AUC correction not defined for ROC curves below the diagonal", RWarning, stacklevel=3)
         return np.nan
     return (1 + (partial - least) / (most - least)) / 2 if most > least else np.nan

@@ -7,13 +7,5 @@ from rparity.report.figures.robustness import equal_weights, learning_curves, sp
 
 FIGURES = {
     draw.__name__: draw
-    for draw in (
-        boxplot,
-        roc_curves,
-        calibration_plots,
-        differences,
-        learning_curves,
-        spoiled_rows,
-        equal_weights,
-    )
+    for draw in (boxplot, roc_curves, calibration_plots, differences, learning_curves, spoiled_rows, equal_weights)
 }

@@ -53,9 +53,7 @@ def equal_weights(robustness: Robustness) -> Figure:
     for axes, correlation in zip(row, correlations, strict=True):
         points = [point for point in robustness.equal_weights if point.correlation == correlation]
         predictors = [point.predictors for point in points]
-        (lines["The bound, k/96"],) = axes.plot(
-            predictors, [point.bound for point in points], color=INK, linewidth=2
-        )
+        (lines["The bound, k/96"],) = axes.plot(predictors, [point.bound for point in points], color=INK, linewidth=2)
         for index, (name, losses) in enumerate(
             (
                 ("Every weight 0.5", [point.half_simulated for point in points]),

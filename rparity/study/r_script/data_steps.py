@@ -50,9 +50,7 @@ def _indicators(data: Prepared) -> str:
     for name, rule in rules.items():
         wanted = wanted_value(rule, data.table)
         label = as_character(wanted) if rule.column in data.spec.data.factors else wanted
-        lines.append(
-            f"{column('data', name)} <- as.numeric({column('sources', rule.column)} %in% {literal(label)})"
-        )
+        lines.append(f"{column('data', name)} <- as.numeric({column('sources', rule.column)} %in% {literal(label)})")
     return "\n".join(lines)
 
 

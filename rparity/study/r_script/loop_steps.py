@@ -35,9 +35,7 @@ def _model(model: ModelSpec, data: Prepared) -> ScriptStep:
             lines, python, notes = _forest(model, data)
     lines.append(f"curve <- suppressMessages(roc({column('holdout', data.target)}, score))")
     notes[values.FIRST_SCORES] = "unname(score)"
-    notes[values.GINI] = (
-        'c(gini = 2 * as.numeric(curve$auc) - 1, direction = if (curve$direction == "<") 1 else -1)'
-    )
+    notes[values.GINI] = 'c(gini = 2 * as.numeric(curve$auc) - 1, direction = if (curve$direction == "<") 1 else -1)'
     named = {values.of_model(model.name, part): note for part, note in notes.items()}
     return ScriptStep(model.name, "\n".join(lines), python, named)
 
@@ -45,9 +43,7 @@ def _model(model: ModelSpec, data: Prepared) -> ScriptStep:
 def _unit_weights(model: UnitWeightsSpec) -> ModelCode:
     signs = {name: sign for name, sign in model.signs.items() if sign}
     spread = SPREADS[model.scale]
-    weights = [
-        tagged(name, f"{sign} / {spread.format(column('development', name))}") for name, sign in signs.items()
-    ]
+    weights = [tagged(name, f"{sign} / {spread.format(column('development', name))}") for name, sign in signs.items()]
     terms = [f"weights[[{number}]] * {column('holdout', name)}" for number, name in enumerate(signs, start=1)]
     lines = ["weights <- c(" + ",\n  ".join(weights) + ")", "score <- " + " +\n  ".join(terms)]
     return lines, "rparity.study.improper", {values.WEIGHTS: "weights"}
@@ -71,10 +67,7 @@ def _forest(model: ForestSpec, data: Prepared) -> ModelCode:
     # randomForest's formula interface cannot find a column whose name needs backticks.
     if not all(map(is_plain, formula.terms.columns)):
         lines = [f"predictors <- {literal(list(formula.predictors(data.frame).columns))}"]
-        given, holdout = (
-            f"development[predictors], {column('development', data.target)}",
-            "holdout[predictors]",
-        )
+        given, holdout = (f"development[predictors], {column('development', data.target)}", "holdout[predictors]")
     arguments = [given, *(tagged(name, code) for name, code in options.items())]
     lines += [
         f"model <- randomForest({', '.join(arguments)})",

@@ -76,20 +76,16 @@ def _header(data: Prepared) -> str:
     spec = data.spec
     lines = [
         f"# The study {literal(spec.title)}, written by rparity.",
-        "# Run it with Rscript, in a UTF-8 locale, in the folder that holds "
-        f"{literal(data.table.path.name)}.",
+        f"# Run it with Rscript, in a UTF-8 locale, in the folder that holds {literal(data.table.path.name)}.",
         "suppressPackageStartupMessages(library(pROC))",
     ]
     if any(isinstance(model, ForestSpec) for model in spec.models):
         needed = FOREST_VERSIONS[spec.r_version]
-        reason = (
-            f"r_version {spec.r_version} needs randomForest {needed.replace(chr(34), '')}, but this R has "
-        )
+        reason = f"r_version {spec.r_version} needs randomForest {needed.replace(chr(34), '')}, but this R has "
         lines += [
             "suppressPackageStartupMessages(library(randomForest))",
             f'if (!(packageVersion("randomForest") {needed})) {{',
-            f'  stop({literal(reason)}, packageVersion("randomForest"), '
-            '". Give --rscript, or change r_version.")',
+            f'  stop({literal(reason)}, packageVersion("randomForest"), ". Give --rscript, or change r_version.")',
             "}",
         ]
     if spec.r_version == "4":
@@ -100,8 +96,7 @@ def _header(data: Prepared) -> str:
 def _seed(spec: StudySpec) -> ScriptStep:
     independent = spec.streams == "independent"
     lines = [
-        'if (getRversion() >= "3.6") suppressWarnings(RNGkind(sample.kind = "Rounding"))'
-        * (spec.r_version == "3.3"),
+        'if (getRversion() >= "3.6") suppressWarnings(RNGkind(sample.kind = "Rounding"))' * (spec.r_version == "3.3"),
         'RNGkind("L\'Ecuyer-CMRG")' * independent,
         f"set.seed({spec.seed})",
         "stream <- .Random.seed" * independent,
@@ -133,9 +128,5 @@ means <- unname(sapply(ginis, mean))
 final <- data.frame(model = models, gini = means, percent_of_best = 100 * means / max(means),
                     stringsAsFactors = FALSE)
 print(final)"""
-    notes = {
-        values.STATES: "states",
-        values.BOXPLOT: "data.frame(boxes, check.names = FALSE)",
-        values.TABLE: "final",
-    }
+    notes = {values.STATES: "states", values.BOXPLOT: "data.frame(boxes, check.names = FALSE)", values.TABLE: "final"}
     return ScriptStep("Summarise the Ginis", code, "rparity.study.summarise", notes)

@@ -9,8 +9,7 @@ from rparity.validation.findings.rule import Rule
 
 SEVERITIES = ("high", "medium", "low")
 RULES: list[Rule] = sorted(
-    [*discrimination.RULES, *calibration.RULES, *stability.RULES],
-    key=lambda rule: SEVERITIES.index(rule.severity),
+    [*discrimination.RULES, *calibration.RULES, *stability.RULES], key=lambda rule: SEVERITIES.index(rule.severity)
 )
 
 

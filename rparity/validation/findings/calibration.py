@@ -33,8 +33,7 @@ def _understated(model: ModelValidation) -> Iterator[str]:
         numbers = [
             str(number)
             for number, band in enumerate(calibration.bands, start=1)
-            if band.jeffreys_p < SIGNIFICANCE / tests
-            and _is_material(band.observed - band.predicted, band.predicted)
+            if band.jeffreys_p < SIGNIFICANCE / tests and _is_material(band.observed - band.predicted, band.predicted)
         ]
         if numbers:
             yield f"{'bands' if numbers[1:] else 'band'} {', '.join(numbers)} in {name}"
@@ -77,8 +76,7 @@ RULES = [
         "medium",
         "The calibration slope is not 1",
         "Below 1 the probabilities are too extreme; above 1 they are too timid.",
-        "Rescale the log odds by the slope and intercept, estimated on rows that the model was not fitted "
-        "to.",
+        "Rescale the log odds by the slope and intercept, estimated on rows that the model was not fitted to.",
         _wrong_slope,
     ),
     Rule(

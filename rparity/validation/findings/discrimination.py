@@ -61,8 +61,7 @@ RULES = [
         "high",
         "The score is not shown to beat chance",
         "A score drawn at random has an AUC of 0.5.",
-        "Check that scores and outcomes belong to the same rows; then test on more rows, or rebuild the "
-        "model.",
+        "Check that scores and outcomes belong to the same rows; then test on more rows, or rebuild the model.",
         _like_chance,
     ),
     Rule(
@@ -78,8 +77,7 @@ RULES = [
         "medium",
         "The ranking is suspiciously good",
         "Real outcomes can seldom be predicted this well.",
-        "Check that no predictor was recorded after the outcome, and that the model was not fitted to these "
-        "rows.",
+        "Check that no predictor was recorded after the outcome, and that the model was not fitted to these rows.",
         _near_perfect,
     ),
     Rule(
@@ -87,8 +85,7 @@ RULES = [
         "low",
         "A sample is small",
         f"With fewer than {MIN_CLASS_ROWS} rows of either outcome, a test that passes says little.",
-        "Read the intervals rather than the point figures, and repeat the validation when there are more "
-        "rows.",
+        "Read the intervals rather than the point figures, and repeat the validation when there are more rows.",
         _few_rows,
     ),
 ]

@@ -22,9 +22,7 @@ class Rule:
     evidence: Callable[[ModelValidation], Iterator[str]]
 
     def apply(self, models: Mapping[str, ModelValidation]) -> Finding | None:
-        breaches = {
-            name: phrases for name, model in models.items() if (phrases := list(self.evidence(model)))
-        }
+        breaches = {name: phrases for name, model in models.items() if (phrases := list(self.evidence(model)))}
         if not breaches:
             return None
         # Models that share their evidence, such as a sample's size, are named together.

@@ -46,13 +46,9 @@ def design_study(plan: ColumnPlan, events: pd.Series) -> Design:
 
     counts = {name: column.value_counts() for name, column in plan.predictors.items()}
     numbers = plan.predictors.select_dtypes("number")
-    rare = {
-        name: counts[name].index[-1] for name in counts if name not in numbers and may_be_unseen(counts[name])
-    }
+    rare = {name: counts[name].index[-1] for name in counts if name not in numbers and may_be_unseen(counts[name])}
     varying = [name for name in numbers if not may_be_unseen(pd.Series([counts[name].iloc[1:].sum()]))]
-    return Design(
-        iterations, holdout, trees, _signs(numbers[varying], events), rare, smaller if scarce else None
-    )
+    return Design(iterations, holdout, trees, _signs(numbers[varying], events), rare, smaller if scarce else None)
 
 
 def _safe_iterations(rows: int, holdout: float) -> int:

@@ -14,13 +14,7 @@ COMMENT_WIDTH = 100
 
 
 def study_text(
-    title: str,
-    file: str,
-    options: ReadOptions,
-    plan: ColumnPlan,
-    design: Design,
-    event: str,
-    cautions: list[str],
+    title: str, file: str, options: ReadOptions, plan: ColumnPlan, design: Design, event: str, cautions: list[str]
 ) -> str:
     sections = [
         _comment("Written by `rparity init`. It runs as it is; the comments say what to reconsider."),
@@ -32,17 +26,8 @@ def study_text(
             '# r_version = "3.3"  # the sampler and the forest of R before 3.6',
             '# streams = "independent"  # a random stream for each split, so that splits run side by side',
         ],
-        [
-            "[data]",
-            f"file = {_string(file)}  # relative to this file",
-            *_reading(options),
-            *_data(plan, event),
-        ],
-        [
-            "[split]",
-            'method = "runif"  # or "sample", for a holdout of fixed size',
-            f"holdout = {design.holdout}",
-        ],
+        ["[data]", f"file = {_string(file)}  # relative to this file", *_reading(options), *_data(plan, event)],
+        ["[split]", 'method = "runif"  # or "sample", for a holdout of fixed size', f"holdout = {design.holdout}"],
         _unit_weights(design),
         _glm(plan, design),
         [*_model("Forest", "random_forest"), _formula(plan.target, ["."]), f"ntree = {design.trees}"],
@@ -63,19 +48,13 @@ def _data(plan: ColumnPlan, event: str) -> list[str]:
         '# factors = ["region"]  # columns of numbers that stand for categories',
     ]
     if plan.set_aside:
-        lines += [
-            "drop = [",
-            *(f"    {_string(name)},  # {why}" for name, why in plan.set_aside.items()),
-            "]",
-        ]
+        lines += ["drop = [", *(f"    {_string(name)},  # {why}" for name, why in plan.set_aside.items()), "]"]
     if plan.imputed:
         lines += _comment("Gaps get the column's mean, taken over the whole file before any split.")
         lines += [f"impute_mean = {_strings(plan.imputed)}"]
     lines += ['# indicators = { owner = { column = "housing", equals = "own" } }  # text as 0 or 1']
     if plan.omitted_rows:
-        lines += [
-            f"omit_missing = true  # rows with no target, or a gap in a text column: {plan.omitted_rows:,}"
-        ]
+        lines += [f"omit_missing = true  # rows with no target, or a gap in a text column: {plan.omitted_rows:,}"]
     return lines
 
 

@@ -17,8 +17,7 @@ CHANCE_ERRORS = 2
 CRITERIA = [
     Criterion(
         name="Near the best model",
-        threshold=f"Supported from {NEAR_BEST:.0%} of the best fitted model's Gini, partly from "
-        f"{FAR_FROM_BEST:.0%}",
+        threshold=f"Supported from {NEAR_BEST:.0%} of the best fitted model's Gini, partly from {FAR_FROM_BEST:.0%}",
         reason="The article found 90% on one data set, and offers it as typical rather than as a floor.",
     ),
     Criterion(
@@ -32,13 +31,7 @@ CRITERIA = [
 
 
 def data_claims(measured: Measurements) -> list[Claim]:
-    return [
-        _near_best(measured),
-        _few_rows(measured),
-        _outliers(measured),
-        _wrong_labels(measured),
-        _overfit(measured),
-    ]
+    return [_near_best(measured), _few_rows(measured), _outliers(measured), _wrong_labels(measured), _overfit(measured)]
 
 
 def judge(own: Loss | None, rivals: Mapping[str, Loss | None]) -> Outcome:
@@ -71,9 +64,7 @@ def _near_best(measured: Measurements) -> Claim:
 def _few_rows(measured: Measurements) -> Claim:
     settings = measured.settings("learning")
     rows = next(rows for rows, setting in settings.items() if len(measured.ginis(measured.baseline, setting)))
-    outcome, changes = _changes(
-        measured, {name: measured.loss(name, settings[rows]) for name in _names(measured)}
-    )
+    outcome, changes = _changes(measured, {name: measured.loss(name, settings[rows]) for name in _names(measured)})
     needs = [
         f"{crossover.model} {f'from {crossover.rows:,} rows' if crossover.rows else 'never'}"
         for crossover in measured.crossovers()
@@ -107,9 +98,7 @@ def _spoiled(measured: Measurements, experiment: Experiment, claim: str, fault: 
 def _overfit(measured: Measurements) -> Claim:
     outcome, changes = _changes(measured, {name: measured.gap(name) for name in _names(measured)})
     evidence = f"From the development rows to the holdout, the Gini changes by {changes}."
-    return Claim(
-        id="overfitting", claim="Unit weights cannot be overfitted.", outcome=outcome, evidence=evidence
-    )
+    return Claim(id="overfitting", claim="Unit weights cannot be overfitted.", outcome=outcome, evidence=evidence)
 
 
 def _names(measured: Measurements) -> list[str]:

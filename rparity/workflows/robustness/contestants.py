@@ -46,9 +46,7 @@ def numeric_predictors(data: Prepared, models: Sequence[ModelSpec]) -> list[str]
 def _signs_from_data(data: Prepared) -> UnitWeightsSpec:
     columns = data.frame[numeric_predictors(data, data.spec.models)].dropna(axis="columns")
     correlations = {
-        name: np.corrcoef(column, data.outcomes)[0, 1]
-        for name, column in columns.items()
-        if column.nunique() > 1
+        name: np.corrcoef(column, data.outcomes)[0, 1] for name, column in columns.items() if column.nunique() > 1
     }
     signs: dict[str, Literal[1, 0, -1]] = {
         name: 1 if correlation > 0 else -1
@@ -66,17 +64,13 @@ def _signs_from_data(data: Prepared) -> UnitWeightsSpec:
 
 def _ranks_backwards(model: UnitWeightsSpec, data: Prepared) -> bool:
     columns = {name: data.frame[name].to_numpy(float) for name in used_columns(model, data.frame)}
-    scores = weighted_sum(
-        columns, fit_weights(columns, {name: model.signs[name] for name in columns}, model.scale)
-    )
+    scores = weighted_sum(columns, fit_weights(columns, {name: model.signs[name] for name in columns}, model.scale))
     return r.roc(data.outcomes, scores, direction="<").auc < 0.5
 
 
 def _regression_on(baseline: UnitWeightsSpec, data: Prepared) -> GlmSpec:
     terms = " + ".join(map(quote_name, used_columns(baseline, data.frame)))
-    return GlmSpec(
-        name=_unused_name("Logistic", data), kind="glm", formula=f"{quote_name(data.target)} ~ {terms}"
-    )
+    return GlmSpec(name=_unused_name("Logistic", data), kind="glm", formula=f"{quote_name(data.target)} ~ {terms}")
 
 
 def _unused_name(name: str, data: Prepared) -> str:
@@ -105,8 +99,7 @@ def _reversed_finding(baseline: UnitWeightsSpec, data: Prepared) -> Finding:
         title=f"The signs of {baseline.name} were reversed",
         detail=f"Over all rows its score falls as the chance of {data.target} = {event} rises. It was turned "
         "round once, before the tests.",
-        remedy="If the signs were meant for the other outcome, reverse them in the study. If not, they are "
-        "wrong.",
+        remedy="If the signs were meant for the other outcome, reverse them in the study. If not, they are wrong.",
     )
 
 

@@ -46,9 +46,7 @@ class Measurements:
 
     def settings(self, experiment: Experiment) -> dict[float, Setting]:
         """By rising x. The clean fit on all rows ends the learning curve and starts the other two."""
-        tried = {
-            x: Setting(experiment, x) for x in self.trials.x[self.trials.experiment == experiment].unique()
-        }
+        tried = {x: Setting(experiment, x) for x in self.trials.x[self.trials.experiment == experiment].unique()}
         return {**tried, self.all_rows: CLEAN} if experiment == "learning" else {0: CLEAN, **tried}
 
     def curves(self, experiment: Experiment) -> list[GiniCurve]:
@@ -58,9 +56,7 @@ class Measurements:
                 model=model.name,
                 kind=model.kind,
                 points=[
-                    _point(x, ginis)
-                    for x, setting in settings.items()
-                    if len(ginis := self.ginis(model.name, setting))
+                    _point(x, ginis) for x, setting in settings.items() if len(ginis := self.ginis(model.name, setting))
                 ],
             )
             for model in self.models
@@ -73,10 +69,7 @@ class Measurements:
         means = {model.name: self.ginis(model.name, CLEAN).mean() for model in self.models}
         return [
             Overfitting(
-                model=name,
-                development=mean.development,
-                holdout=mean.holdout,
-                gap=mean.development - mean.holdout,
+                model=name, development=mean.development, holdout=mean.holdout, gap=mean.development - mean.holdout
             )
             for name, mean in means.items()
         ]
@@ -92,9 +85,7 @@ class Measurements:
     def _rows_to_lead(self, model: str) -> int | None:
         rows_needed = None
         for rows, setting in reversed(self.settings("learning").items()):
-            lead = Loss.between(
-                self.ginis(model, setting).holdout, self.ginis(self.baseline, setting).holdout
-            )
+            lead = Loss.between(self.ginis(model, setting).holdout, self.ginis(self.baseline, setting).holdout)
             if lead is None or lead.mean <= 0:
                 break
             rows_needed = int(rows)

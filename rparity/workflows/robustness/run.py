@@ -38,9 +38,7 @@ def robustness_results(
     spec: StudySpec, splits: int, jobs: int | None = None, on_split: OnSplit = lambda: None
 ) -> Results:
     # A stream for each split, so that the number of workers changes no result.
-    data, findings = with_contestants(
-        prepare(spec.model_copy(update={"streams": "independent", "iterations": splits}))
-    )
+    data, findings = with_contestants(prepare(spec.model_copy(update={"streams": "independent", "iterations": splits})))
     build_models(data)  # a fault in the study is reported now, not counted as a failed fit later
     measured = _measure(data, jobs, on_split)
     equal_weights = equal_weights_losses(spec.seed)

@@ -64,23 +64,17 @@ def _scaled(model: ModelSpec, share: float) -> ModelSpec:
 
     if isinstance(sizes, dict):
         return model.model_copy(update={"sampsize": {name: shrunk(size) for name, size in sizes.items()}})
-    return model.model_copy(
-        update={"sampsize": shrunk(sizes) if isinstance(sizes, int) else [*map(shrunk, sizes)]}
-    )
+    return model.model_copy(update={"sampsize": shrunk(sizes) if isinstance(sizes, int) else [*map(shrunk, sizes)]})
 
 
-def _ginis(
-    rows: Prepared, spec: ModelSpec, development_rows: int, generator: Generator
-) -> tuple[float, float]:
+def _ginis(rows: Prepared, spec: ModelSpec, development_rows: int, generator: Generator) -> tuple[float, float]:
     """`rows` are the development rows, then the holdout. All are scored alike, so a forest's are in bag."""
     (model,) = build_models(replace(rows, spec=rows.spec.model_copy(update={"models": [spec]})))
     everything = np.arange(len(rows.frame))
     development, holdout = everything[:development_rows], everything[development_rows:]
     _require_both_outcomes(rows.outcomes[development])
     scores = model.event_scores(model.run(Split(development, everything), generator).holdout)
-    return _gini(rows.outcomes[development], scores[development]), _gini(
-        rows.outcomes[holdout], scores[holdout]
-    )
+    return _gini(rows.outcomes[development], scores[development]), _gini(rows.outcomes[holdout], scores[holdout])
 
 
 def _gini(outcomes: NDArray[np.bool_], scores: NDArray[np.float64]) -> float:

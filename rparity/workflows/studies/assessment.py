@@ -41,16 +41,11 @@ def compare_models(study: FinishedStudy) -> list[ModelComparison]:
 
 def _samples(study: FinishedStudy, model: Model) -> list[Sample]:
     split, scored = study.first.split, study.first.scored[model.name]
-    parts = (
-        ("development", split.development, scored.development),
-        ("holdout", split.holdout, scored.holdout),
-    )
+    parts = (("development", split.development, scored.development), ("holdout", split.holdout, scored.holdout))
     samples = []
     for name, rows, scores in parts:
         if scores is not None:
             has_score = ~np.isnan(scores)
-            samples.append(
-                Sample(name, study.data.outcomes[rows][has_score], model.event_scores(scores[has_score]))
-            )
+            samples.append(Sample(name, study.data.outcomes[rows][has_score], model.event_scores(scores[has_score])))
     # A forest of very few trees may leave only one class out of bag.
     return [sample for sample in samples if np.unique(sample.outcomes).size == 2]

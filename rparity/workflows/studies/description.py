@@ -43,10 +43,7 @@ def describe_study(
             _describe_model(study, model, ours[name], theirs.get(name), printed.get(name))
             for name, model in study.models.items()
         ],
-        steps=[
-            Step(name=step.name, r_code=step.code, python=step.python, values=list(step.notes))
-            for step in steps
-        ],
+        steps=[Step(name=step.name, r_code=step.code, python=step.python, values=list(step.notes)) for step in steps],
     )
 
 
@@ -76,18 +73,13 @@ def _describe_model(
         gini_sd=_sd(ginis),
         box=Box(**dict(zip(Box.model_fields, [*box.stats, list(box.out)], strict=True))),
         terms_label=model.terms_label,
-        terms=[
-            _term(name, column)
-            for name, column in study.tables[values.of_model(model.name, model.terms)].items()
-        ],
+        terms=[_term(name, column) for name, column in study.tables[values.of_model(model.name, model.terms)].items()],
     )
 
 
 def _term(name: str, column: pd.Series) -> Term:
     present = column.dropna()
-    return Term(
-        name=name, mean=r.mean(present) if len(present) else None, sd=_sd(present), splits=len(present)
-    )
+    return Term(name=name, mean=r.mean(present) if len(present) else None, sd=_sd(present), splits=len(present))
 
 
 def _sd(column: pd.Series) -> float | None:
@@ -133,8 +125,5 @@ def _profiles(data: Prepared, numbers: pd.DataFrame, levels: pd.DataFrame) -> di
     for name, (_, cells) in zip(frame.select_dtypes("number"), numbers.items(), strict=False):
         profiles[name] = dict(zip(SUMMARY_LABELS, cells, strict=False)), int(cells.iloc[-1])
     for name, (_, rows) in zip(frame.select_dtypes("category"), levels.groupby("factor"), strict=False):
-        profiles[name] = (
-            dict(zip(rows["level"][:-1], rows["rows"][:-1], strict=True)),
-            int(rows["rows"].iloc[-1]),
-        )
+        profiles[name] = (dict(zip(rows["level"][:-1], rows["rows"][:-1], strict=True)), int(rows["rows"].iloc[-1]))
     return profiles

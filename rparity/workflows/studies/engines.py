@@ -15,9 +15,7 @@ def forest_equivalences(study: FinishedStudy, reference: StudyReference | None) 
     tests = {}
     for name, ginis in study.ginis.items():
         if values.of_model(keeper := keeper_name(name), values.GINI) in study.tables:
-            theirs = (
-                reference.ginis([name], len(ginis)) if reference else gini_columns(study.tables, [keeper])
-            )
+            theirs = reference.ginis([name], len(ginis)) if reference else gini_columns(study.tables, [keeper])
             tests[name] = equivalence(ginis, theirs.iloc[:, 0])
     return tests
 

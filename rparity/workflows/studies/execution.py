@@ -47,9 +47,7 @@ def execute(
             first = run_split(data, models, 1, generator, score_development=True)
         done = [Stretch(plan[0], tabulate([first.rows]), generator.words), *saved.load(plan[1:])]
         on_progress(done[-1].splits[-1])
-        for stretch in Schedule(data, models, workers, reference_states).run(
-            plan[len(done) :], done[-1].state
-        ):
+        for stretch in Schedule(data, models, workers, reference_states).run(plan[len(done) :], done[-1].state):
             saved.save(stretch)
             done.append(stretch)
             on_progress(stretch.splits[-1])

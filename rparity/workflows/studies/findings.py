@@ -36,8 +36,7 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "aliased-columns",
         "medium",
         "Some coefficients cannot be estimated",
-        "Each is of a column that earlier columns determine exactly. As in R, it is left out "
-        "and shown as missing.",
+        "Each is of a column that earlier columns determine exactly. As in R, it is left out and shown as missing.",
         "Remove the redundant terms from the formula.",
     ),
     "dropped_rows": (
@@ -45,8 +44,7 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "medium",
         "A regression leaves out rows with missing values",
         "As in R, such rows are neither fitted nor scored, so its Gini describes the complete rows alone.",
-        "Fill the values with data.impute_mean, or set data.omit_missing so that every model "
-        "sees the same rows.",
+        "Fill the values with data.impute_mean, or set data.omit_missing so that every model sees the same rows.",
     ),
 }
 
@@ -59,11 +57,7 @@ def divisor_finding(study: FinishedStudy) -> Finding:
     """A quirk of the article's script that its study file does not keep."""
     means = study.ginis.mean()
     best, divisor = means.idxmax(), means.index[-1]
-    here = (
-        "It is the best here, so the two agree."
-        if best == divisor
-        else f"Here {best} is better, so they differ."
-    )
+    here = "It is the best here, so the two agree." if best == divisor else f"Here {best} is better, so they differ."
     return Finding(
         id="percent-of-best-divisor",
         severity="low",
@@ -85,9 +79,7 @@ def _preparation(data: Prepared) -> Iterator[Finding]:
             "So each model has seen a little of the rows that it is judged on.",
             remedy="Take each mean from the development rows alone.",
         )
-    if unknown := _missing_counts(
-        in_file[list(dict.fromkeys(rule.column for rule in spec.indicators.values()))]
-    ):
+    if unknown := _missing_counts(in_file[list(dict.fromkeys(rule.column for rule in spec.indicators.values()))]):
         yield Finding(
             id="missing-as-zero",
             severity="low",
@@ -126,17 +118,14 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
         as_meant = table["direction"] * (FALLING if name in forests else RISING)
         if splits := int((as_meant < 0).sum()):
             fixed = np.mean(table["gini"] * as_meant)
-            flipped.append(
-                f"{name} in {splits:,} of {len(table):,} splits (held fixed, its mean Gini is {fixed:.3f})"
-            )
+            flipped.append(f"{name} in {splits:,} of {len(table):,} splits (held fixed, its mean Gini is {fixed:.3f})")
     if flipped:
         yield Finding(
             id="direction-from-holdout",
             severity="high",
             title="The direction is flipped for a score that ranks backwards",
             detail=f"pROC saw the holdout's outcomes and turned the score round for {'; '.join(flipped)}.",
-            remedy="Check the signs, and that the target's second level is the event. Fix the "
-            "direction beforehand.",
+            remedy="Check the signs, and that the target's second level is the event. Fix the direction beforehand.",
         )
 
 

@@ -45,9 +45,7 @@ class Identity(BaseModel):
         keys = {"seed", "r_version", "streams"}
         found = _differing("", self.model_dump(include=keys), recorded.model_dump(include=keys))
         if self.iterations > recorded.iterations:
-            found.append(
-                f"iterations is {self.iterations:,} here, but only {recorded.iterations:,} in the reference"
-            )
+            found.append(f"iterations is {self.iterations:,} here, but only {recorded.iterations:,} in the reference")
         return found + self.design_differences(recorded)
 
     def design_differences(self, recorded: "Identity") -> list[str]:

@@ -40,13 +40,11 @@ def compare_study(
                 theirs, made = _same_columns(reference.frame(name).head(len(made)), made)
                 recorded = Value.of(name, theirs, recorded.source)
             elif name == values.STATES:
-                recorded = replace(recorded, content=recorded.content.head(len(made)))
+                recorded = Value.of(name, reference.matrix(name)[: len(made)], recorded.source)
             r_values.append(recorded)
             python_values.append(Value.of(name, made, _source(step, name)))
     rules = _rules([value.name for value in python_values])
-    return compare(
-        Trace(tuple(r_values)), Trace(tuple(python_values)), rules, in_step=study.tables, reconcile=False
-    )
+    return compare(Trace(tuple(r_values)), Trace(tuple(python_values)), rules, in_step=study.tables, reconcile=False)
 
 
 def _python_values(study: FinishedStudy, reference: StudyReference) -> dict[str, Any]:
@@ -55,10 +53,7 @@ def _python_values(study: FinishedStudy, reference: StudyReference) -> dict[str,
         values.ROWS: len(study.data.frame),
         values.LEVELS: level_counts(study.data),
         values.SUMMARY: number_summary(study.data),
-        **{
-            values.of_model(name, values.FIRST_SCORES): study.first.scored[name].holdout
-            for name in study.models
-        },
+        **{values.of_model(name, values.FIRST_SCORES): study.first.scored[name].holdout for name in study.models},
         **study.tables,
         values.STATES: np.array([[split, *study.states[split]] for split in stored], float),
         values.BOXPLOT: boxplot_table(study.ginis),
@@ -96,4 +91,4 @@ def _rules(names: list[str]) -> Rules:
     rules = [Rule(value=name, **standard_of(name).tolerance.model_dump()) for name in names]
     if values.TABLE in names:
         rules.append(Rule(value=values.TABLE, column="percent_of_best", **PERCENT.tolerance.model_dump()))
-    return Rules(rule=rules)
+    return Rules(rules=rules)

@@ -92,6 +92,5 @@ def recorded_identity(folder: Path) -> Identity:
         return Identity.model_validate(manifest.study)
     except ValidationError:
         raise InputError(
-            f"{folder} is the reference of the script {manifest.script}, not of a study. Use it "
-            "with `rparity audit`."
+            f"{folder} is the reference of the script {manifest.script}, not of a study. Use it with `rparity audit`."
         ) from None

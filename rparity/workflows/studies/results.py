@@ -32,11 +32,7 @@ UNCHECKED = Finding(
 
 
 def study_results(
-    study_file: Path,
-    study: FinishedStudy,
-    engine: ForestEngine,
-    identity: Identity,
-    reference: StudyReference | None,
+    study_file: Path, study: FinishedStudy, engine: ForestEngine, identity: Identity, reference: StudyReference | None
 ) -> Results:
     steps = write_script(study.data, identity.stretch_length).steps
     is_articles = is_the_articles_study(identity)

@@ -51,18 +51,14 @@ class Schedule:
 
     def _on_own_streams(self, plan: list[range], state: Words) -> Iterator[Stretch]:
         streams = self._generators(plan[0].start, state)
-        return self._side_by_side(
-            self.models, [(splits, list(islice(streams, len(splits)))) for splits in plan]
-        )
+        return self._side_by_side(self.models, [(splits, list(islice(streams, len(splits)))) for splits in plan])
 
     def _from_reference_states(self, plan: list[range], state: Words) -> Iterator[Stretch]:
         """A stretch counts only if it began where our own stretch before it ended."""
         if not all(splits.start - 1 in self.reference_states for splits in plan):
             return
         starts = [self.reference_states[splits.start - 1] for splits in plan]
-        tasks = [
-            (splits, [self._at(start)] * len(splits)) for splits, start in zip(plan, starts, strict=True)
-        ]
+        tasks = [(splits, [self._at(start)] * len(splits)) for splits, start in zip(plan, starts, strict=True)]
         for start, stretch in zip(starts, self._side_by_side(self.models, tasks), strict=False):
             if not np.array_equal(start, state):
                 return
@@ -91,9 +87,7 @@ class Schedule:
         size = -(-len(splits) // self.workers.count)
         return [(splits[at : at + size], starts[at : at + size]) for at in range(0, len(splits), size)]
 
-    def _side_by_side(
-        self, models: list[Model], tasks: list[tuple[range, list[Generator]]]
-    ) -> Iterator[Stretch]:
+    def _side_by_side(self, models: list[Model], tasks: list[tuple[range, list[Generator]]]) -> Iterator[Stretch]:
         """Start the tasks now. Their stretches come in order, up to the first that fails."""
         attempts = self.workers.start([delayed(_attempt)(self.data, models, *task) for task in tasks])
         return iter(lambda: next(attempts, None), None)

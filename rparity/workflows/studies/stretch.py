@@ -34,9 +34,7 @@ def plan_stretches(iterations: int, length: int) -> list[range]:
     return [range(before + 1, last + 1) for before, last in pairwise(ends)]
 
 
-def run_stretch(
-    data: Prepared, models: Sequence[Model], splits: range, generators: Iterable[Generator]
-) -> Stretch:
+def run_stretch(data: Prepared, models: Sequence[Model], splits: range, generators: Iterable[Generator]) -> Stretch:
     """Each split takes its own generator. Give the same one for all, and they share one stream."""
     rows = []
     # The last bits of a matrix product can depend on the number of threads.

@@ -45,9 +45,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise SetupError(
-            "--scheduler needs Dask. Install rparity with its extra: pip install '.[dask]'"
-        ) from error
+        raise SetupError("--scheduler needs Dask. Install rparity with its extra: pip install '.[dask]'") from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS)
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
@@ -55,11 +53,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         raise SetupError(f"No Dask scheduler with a worker answers at {address!r}: {error}") from error
     try:
         # joblib runs the tasks of a single worker in this process, so ask for two at least.
-        with (
-            client,
-            parallel_config(backend="dask"),
-            closing(Workers(max(effective_n_jobs(-1), 2))) as workers,
-        ):
+        with client, parallel_config(backend="dask"), closing(Workers(max(effective_n_jobs(-1), 2))) as workers:
             yield workers
     except KilledWorker as error:
         raise SetupError(f"The same splits killed several Dask workers in a row. {RESUME}") from error

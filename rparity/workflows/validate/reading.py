@@ -37,9 +37,7 @@ def read_scored_rows(request: Request) -> ScoredRows:
     if sample_column:
         absences[sample_column] = samples.codes == NO_GROUP
     absences |= {score.column: in_use & ~score.rows for score in scores}
-    findings = missing_findings(table, absences) + (
-        stray_findings(table, scores) if request.calibrate else []
-    )
+    findings = missing_findings(table, absences) + (stray_findings(table, scores) if request.calibrate else [])
     description = ScoredData(
         file=request.file.name,
         reading=table.reading,

@@ -53,9 +53,7 @@ def validation_results(request: Request, announce: Announce = lambda step: None)
 
 
 def _assess(score: Score, data: ScoredRows, probability: bool) -> ModelValidation:
-    masks = {
-        label: score.rows & (data.samples.codes == code) for code, label in enumerate(data.samples.labels)
-    }
+    masks = {label: score.rows & (data.samples.codes == code) for code, label in enumerate(data.samples.labels)}
     try:
         samples = [Sample(label, data.events[rows], score.values[rows]) for label, rows in masks.items()]
     except InputError as error:
@@ -66,9 +64,7 @@ def _assess(score: Score, data: ScoredRows, probability: bool) -> ModelValidatio
 def _compare(data: ScoredRows) -> list[ModelComparison]:
     """On the rows of the last sample that every model scored, as the test is paired."""
     labels = data.samples.labels
-    rows = np.logical_and.reduce(
-        [data.samples.codes == len(labels) - 1, *(score.rows for score in data.scores)]
-    )
+    rows = np.logical_and.reduce([data.samples.codes == len(labels) - 1, *(score.rows for score in data.scores)])
     events = data.events[rows]
     if len(data.scores) < 2 or np.unique(events).size < 2:
         return []

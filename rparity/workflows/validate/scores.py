@@ -56,9 +56,7 @@ def read_scores(table: Table, request: Request, outcomes: Groups, in_use: NDArra
     for column, name in names.items():
         values = np.where(in_use, _values(table, column, outcomes, in_use), np.nan)
         if np.isnan(values).all():
-            raise InputError(
-                f"{table.place(0)}: column {column!r} has no score in any row that has an outcome."
-            )
+            raise InputError(f"{table.place(0)}: column {column!r} has no score in any row that has an outcome.")
         scores.append(Score(name, column, values, column not in downwards))
     return scores
 
@@ -98,9 +96,7 @@ def stray_findings(table: Table, scores: list[Score]) -> list[Finding]:
 
 def missing_findings(table: Table, absences: dict[str, NDArray[np.bool_]]) -> list[Finding]:
     """`absences` has the rows in which each column is empty."""
-    evidence = [
-        f"{column}: no value {_where(table, rows)}." for column, rows in absences.items() if rows.any()
-    ]
+    evidence = [f"{column}: no value {_where(table, rows)}." for column, rows in absences.items() if rows.any()]
     if not evidence:
         return []
     return [
@@ -108,9 +104,7 @@ def missing_findings(table: Table, absences: dict[str, NDArray[np.bool_]]) -> li
             id="missing-values",
             severity="medium",
             title="Rows were left out",
-            detail=" ".join(
-                [*evidence, "A model is judged on the rows with an outcome, a sample and its score."]
-            ),
+            detail=" ".join([*evidence, "A model is judged on the rows with an outcome, a sample and its score."]),
             remedy="Find out why the values are missing: if it is not by chance, the figures are biased.",
         )
     ]

@@ -26,9 +26,7 @@ def grow(case, data, r_version, generator):
     options = {name.replace(".", "_"): value for name, value in case["options"].items()}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RWarning)
-        return r.random_forest(
-            "y ~ .", data, keep_inbag=True, r_version=r_version, generator=generator, **options
-        )
+        return r.random_forest("y ~ .", data, keep_inbag=True, r_version=r_version, generator=generator, **options)
 
 
 def check_fit(forest, theirs):
@@ -66,11 +64,7 @@ def check(case, frame, r_version):
 
 @pytest.mark.parametrize(
     ("case", "r_version"),
-    [
-        pytest.param(case, version, id=f"R{version}-{case['seed']}")
-        for version in STORED
-        for case in STORED[version]
-    ],
+    [pytest.param(case, version, id=f"R{version}-{case['seed']}") for version in STORED for case in STORED[version]],
 )
 def test_a_stored_forest_is_the_same(case, frame, r_version):
     check(case, frame, r_version)

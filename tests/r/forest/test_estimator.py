@@ -35,9 +35,7 @@ def test_without_a_seed_it_draws_from_the_session(loans):
     x, y = loans[["age", "debt"]], loans["bad"]
     r.set_seed(5)
     from_session, own = RandomForest(9).fit(x, y), r.Generator(5)
-    assert_array_equal(
-        from_session.predict_proba(x), RandomForest(9, random_state=own).fit(x, y).predict_proba(x)
-    )
+    assert_array_equal(from_session.predict_proba(x), RandomForest(9, random_state=own).fit(x, y).predict_proba(x))
     assert r.runif(1) == own.runif(1)
 
 
@@ -52,9 +50,7 @@ def test_classes_are_grown_in_the_order_of_r_and_reported_in_that_of_numpy(loans
 
 def test_it_works_in_a_pipeline_and_in_cross_validation(loans):
     pipeline = make_pipeline(StandardScaler(), RandomForest(50, random_state=1))
-    assert (
-        cross_val_score(pipeline, loans[["age", "debt"]], loans["bad"], cv=3, scoring="roc_auc").mean() > 0.7
-    )
+    assert cross_val_score(pipeline, loans[["age", "debt"]], loans["bad"], cv=3, scoring="roc_auc").mean() > 0.7
     search = GridSearchCV(RandomForest(20, random_state=1), {"mtry": [1, 3]}, cv=2, error_score="raise")
     assert search.fit(loans.drop(columns="bad"), loans["bad"]).best_score_ > 0.6
 
@@ -63,9 +59,7 @@ def test_it_works_in_a_pipeline_and_in_cross_validation(loans):
 def test_the_trees_of_scikit_learn_cast_the_same_votes(wrap):
     draws = r.Generator(4)
     # Single precision cannot tell the values of the second column apart, and the last column is never split.
-    x = np.column_stack(
-        [draws.rnorm(400), 1 + draws.runif(400) * 1e-9, draws.rbinom(400, 3, 0.5), np.ones(400)]
-    )
+    x = np.column_stack([draws.rnorm(400), 1 + draws.runif(400) * 1e-9, draws.rbinom(400, 3, 0.5), np.ones(400)])
     y = np.digitize(x[:, 0] + (x[:, 1] - 1) * 2e9 + draws.rnorm(400), [0.5, 1.5])
     estimator = RandomForest(25, random_state=1).fit(wrap(x[:200]), y[:200])
     x[200:300, 2] += 0.5  # on a threshold

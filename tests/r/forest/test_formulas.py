@@ -46,9 +46,7 @@ def test_calls_made_in_r_now_give_the_same(frame, tmp_path):
 
 def test_a_name_that_r_would_rewrite_can_be_a_predictor(loans):
     renamed = loans.rename(columns={"age": "age, years", "debt": "долг"})
-    forests = [
-        r.random_forest("bad ~ .", data, ntree=5, generator=r.Generator(1)) for data in (loans, renamed)
-    ]
+    forests = [r.random_forest("bad ~ .", data, ntree=5, generator=r.Generator(1)) for data in (loans, renamed)]
     assert list(forests[1].importance.index) == ["age, years", "долг", "home"]
     assert forests[1].predict(renamed, type="prob").equals(forests[0].predict(loans, type="prob"))
 

@@ -21,8 +21,7 @@ def draw_table(case, generator):
     x = [np.floor(generator.runif(case["rows"]) * count) for count in counts]
     signal = (x[0] / counts[0] + x[1] / counts[1] + generator.runif(case["rows"])) / 3
     columns = {
-        f"x{index}": r.factor(x[index]) if count < 0 else x[index]
-        for index, count in enumerate(case["distinct"])
+        f"x{index}": r.factor(x[index]) if count < 0 else x[index] for index, count in enumerate(case["distinct"])
     }
     return pd.DataFrame({**columns, "y": r.factor(np.floor(signal * case["classes"]))})
 

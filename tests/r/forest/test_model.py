@@ -37,11 +37,7 @@ def test_x_and_y_give_the_forest_of_the_formula(loans):
 
 def test_a_matrix_is_matched_by_position(loans):
     matrix = loans[["age", "debt"]].to_numpy()
-    assert (
-        grow(matrix, loans["bad"].array)
-        .predict(matrix)
-        .equals(grow("bad ~ age + debt", loans).predict(loans))
-    )
+    assert grow(matrix, loans["bad"].array).predict(matrix).equals(grow("bad ~ age + debt", loans).predict(loans))
 
 
 def test_results_keep_the_labels_of_the_rows(loans):
@@ -70,9 +66,7 @@ def test_a_tree_can_name_its_predictors_and_classes(loans):
     plain, labelled = r.get_tree(forest, 2), r.get_tree(forest, 2, label_var=True)
     splits = plain["status"] == 1
     assert list(labelled["split var"][splits]) == [PREDICTORS[k - 1] for k in plain["split var"][splits]]
-    assert list(labelled["prediction"][~splits]) == [
-        ["no", "yes"][k - 1] for k in plain["prediction"][~splits]
-    ]
+    assert list(labelled["prediction"][~splits]) == [["no", "yes"][k - 1] for k in plain["prediction"][~splits]]
 
 
 @pytest.mark.parametrize(("zone", "second_day"), [(None, 1.0), ("UTC", 86400.0)])

@@ -30,14 +30,10 @@ def check(case):
     sizes = np.maximum(np.abs(cells).max(axis=0), 1)
     np.testing.assert_allclose(matrix / sizes, cells / sizes, rtol=0, atol=CELL_TOLERANCE)
     # R says a second time that a dropped response has no columns.
-    assert [str(one.message) for one in caught] == [
-        text for text in case["warnings"] if "no columns" not in text
-    ]
+    assert [str(one.message) for one in caught] == [text for text in case["warnings"] if "no columns" not in text]
 
 
-@pytest.mark.parametrize(
-    "case", stored_cases("formula/model_matrix.json.gz"), ids=lambda case: case["formula"]
-)
+@pytest.mark.parametrize("case", stored_cases("formula/model_matrix.json.gz"), ids=lambda case: case["formula"])
 def test_model_matrix_is_rs(case):
     check(case)
 

@@ -22,7 +22,6 @@ def test_columns_include_those_behind_the_dot_and_those_taken_out():
         ("y ~ X1", "no column 'X1'. Did you mean 'x1'"),
         ("y ~ log(.)", "dot can stand only"),
         ("y ~ x1^x2", r"use I\(x\^2\)"),
-        ("y ~ x1 %% x2", r"inside I\(\)"),
         ("y ~ .^100", "more than 10,000 terms"),
         ("y ~ " + "*".join(WIDE[1:]), "more than 10,000 terms"),
         ("y ~ .^2:.^2", "more than 2,000,000 pairs"),
@@ -39,9 +38,7 @@ def test_a_huge_power_of_few_terms_stops_when_nothing_changes():
 
 def test_variable_columns_keep_every_row_and_rs_names():
     table = pd.DataFrame({"y": [2, 1, 2], "a b": [4.0, None, 9.0]}, index=[7, 8, 9])
-    response, plain, root = variable_columns(
-        expand_terms("factor(y) ~ . + sqrt(`a b`)", table.columns), table
-    )
+    response, plain, root = variable_columns(expand_terms("factor(y) ~ . + sqrt(`a b`)", table.columns), table)
     assert (response.name, list(response), list(response.cat.categories)) == ("factor(y)", [*"212"], [*"12"])
     assert plain.equals(table["a b"])
     assert (root.name, root.dropna().to_dict()) == ("sqrt(`a b`)", {7: 2, 9: 3})

@@ -7,7 +7,9 @@ cases = cases_fixture("splitters")
 
 
 def test_create_data_partition_equals_caret(cases):
-    replay_all(cases, "create_data_partition", r.create_data_partition, lambda ours, theirs: same_vector(ours.T, theirs))
+    replay_all(
+        cases, "create_data_partition", r.create_data_partition, lambda ours, theirs: same_vector(ours.T, theirs)
+    )
 
 
 def test_sample_split_equals_catools(cases):

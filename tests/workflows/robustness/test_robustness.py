@@ -14,9 +14,7 @@ from rparity.workflows.robustness.run import robustness_results
 
 UNIT = '[[model]]\nname = "Unit"\nkind = "unit_weights"\nsigns = { a = 1, b = 1, c = -1 }\n'
 GLM = '[[model]]\nname = "Glm"\nkind = "glm"\nformula = "y ~ a + b + c"\n'
-FOREST = (
-    '[[model]]\nname = "Forest"\nkind = "random_forest"\nformula = "y ~ ."\nntree = 20\nsampsize = [60, 60]\n'
-)
+FOREST = '[[model]]\nname = "Forest"\nkind = "random_forest"\nformula = "y ~ ."\nntree = 20\nsampsize = [60, 60]\n'
 SPLITS = 6
 
 

@@ -1,7 +1,7 @@
 import pytest
+from studies import EVERY_KEY, INDEPENDENT, KEPT, run, write_study
 
 from rparity.errors import InputError
-from studies import EVERY_KEY, INDEPENDENT, KEPT, run, write_study
 
 
 def found(study, out):
@@ -28,10 +28,7 @@ def test_each_names_what_the_run_met(tmp_path):
 
 def test_a_wrong_sign_is_a_flipped_direction(tmp_path):
     study = write_study(tmp_path, model='kind = "unit_weights"\nsigns = { pclass = 1 }')
-    assert (
-        "M in 3 of 3 splits (held fixed, its mean Gini is -0."
-        in found(study, tmp_path)["direction-from-holdout"]
-    )
+    assert "M in 3 of 3 splits (held fixed, its mean Gini is -0." in found(study, tmp_path)["direction-from-holdout"]
 
 
 def test_separation_is_found_even_where_r_is_silent(tmp_path):
@@ -44,16 +41,8 @@ def test_separation_is_found_even_where_r_is_silent(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "model", "message"),
     [
-        (
-            ["1,1", *["0,2"] * 30],
-            'kind = "glm"\nformula = "survived ~ x"',
-            "Split 1 cannot be scored.*split.holdout",
-        ),
-        (
-            ["1,5", "0,5"] * 20,
-            'kind = "unit_weights"\nsigns = { x = 1 }',
-            "Split 1, model 'M'.*constant.*sign 0",
-        ),
+        (["1,1", *["0,2"] * 30], 'kind = "glm"\nformula = "survived ~ x"', "Split 1 cannot be scored.*split.holdout"),
+        (["1,5", "0,5"] * 20, 'kind = "unit_weights"\nsigns = { x = 1 }', "Split 1, model 'M'.*constant.*sign 0"),
         (
             [f"{row % 2},level {row}" for row in range(40)],
             'kind = "glm"\nformula = "survived ~ x"',

@@ -78,9 +78,7 @@ def test_an_interrupted_run_goes_on_and_leaves_earlier_outputs_whole(tmp_path, e
     run(EVERY_KEY, out, overrides={"iterations": 2})
     earlier = {path.name: path.read_bytes() for path in out.iterdir()}
     command = ["run", EVERY_KEY, "--iterations", "300", "--jobs", "1", "--no-report", "--out", out]
-    with subprocess.Popen(
-        [sys.executable, "-m", "rparity", *command], stderr=subprocess.PIPE, text=True
-    ) as process:
+    with subprocess.Popen([sys.executable, "-m", "rparity", *command], stderr=subprocess.PIPE, text=True) as process:
         deadline = time.monotonic() + WAIT_SECONDS
         while not any(out.glob(".progress/*/*.json")) and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -108,14 +106,8 @@ def test_the_progress_of_another_run_is_not_used(tmp_path):
 
 @pytest.fixture
 def cluster():
-    local = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, processes=True, scheduler_port=0, **local
-    ) as workers:
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, scheduler_port=0, **local) as workers:
         yield workers
 
 

@@ -46,13 +46,7 @@ def test_the_full_study_gives_the_numbers_of_r(tmp_path, r_version):
         assert compared[f"{model.name}.gini"].worst_difference <= GINI_BAR
     for name in ("ProperModel", "LogisticRegression"):
         assert compared[f"{name}.coefficients"].worst_difference <= COEFFICIENT_BAR
-    for name in (
-        "splits",
-        "RandomForest.votes",
-        "RandomForest.first_scores",
-        "generator",
-        "generator.states",
-    ):
+    for name in ("splits", "RandomForest.votes", "RandomForest.first_scores", "generator", "generator.states"):
         assert compared[name].rating == "exact"
     as_printed = [(round(m.python.gini, 3), round(m.python.percent_of_best, 1)) for m in results.study.models]
     published = [(row.gini, row.percent_of_best) for row in published_table().models.values()]
@@ -90,11 +84,7 @@ def test_one_altered_value_in_the_reference_fails(tmp_path):
     results = run(TITANIC_STUDY, tmp_path, overrides=SHORT, reference=reference)
 
     first = results.first_divergence
-    assert (results.verdict, first.name, first.cell.path) == (
-        "fail",
-        "ProperModel.gini",
-        "ProperModel.gini$gini[3]",
-    )
+    assert (results.verdict, first.name, first.cell.path) == ("fail", "ProperModel.gini", "ProperModel.gini$gini[3]")
     assert "ProperModel.gini" in (reference / "script.R").read_text().splitlines()[first.line - 1]
 
 

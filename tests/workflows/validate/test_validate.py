@@ -118,24 +118,15 @@ def test_predicted_classes_are_a_finding(validate, rows, labels):
     results = validate(rows.assign(outcome=rows.outcome.map(labels), score=predicted.map(labels)))
     assert "hard-labels" in findings(results)
     balanced_accuracy = (predicted == rows.outcome).groupby(rows.outcome).mean().mean()
-    assert (results.models["score"].auc, results.models["score"].brier) == (
-        pytest.approx(balanced_accuracy),
-        None,
-    )
+    assert (results.models["score"].auc, results.models["score"].brier) == (pytest.approx(balanced_accuracy), None)
 
 
 def test_a_missing_value_leaves_out_its_row_for_that_model_alone(validate, rows):
-    expected = (
-        validate(rows.drop([3])).models["score"],
-        validate(rows.drop([3, 5, 8]), ["rival"]).models["rival"],
-    )
+    expected = (validate(rows.drop([3])).models["score"], validate(rows.drop([3, 5, 8]), ["rival"]).models["rival"])
     rows.loc[3, "outcome"] = rows.loc[[5, 8], "rival"] = np.nan
     results = validate(rows, ["score", "rival"])
     assert tuple(results.models.values()) == expected
-    assert (
-        "rival: no value in 2 of 770 rows, first at scores.csv, line 7"
-        in findings(results)["missing-values"].detail
-    )
+    assert "rival: no value in 2 of 770 rows, first at scores.csv, line 7" in findings(results)["missing-values"].detail
 
 
 def test_a_slip_among_probabilities_is_a_finding(validate, rows):

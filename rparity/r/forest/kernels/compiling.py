@@ -19,6 +19,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # An index cast to this type spares the test for a negative index in an inner loop.
 unsigned: Any = np.uint64
+# In a kernel, this is what `int` is.
+signed: Any = np.int64
 
 _SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(engines.__file__)]
 _SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
@@ -41,9 +43,7 @@ class _CompactCompiler(CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_CompactPass if step is NativeLowering else step, text) for step, text in pipeline.passes
-        ]
+        pipeline.passes = [(_CompactPass if step is NativeLowering else step, text) for step, text in pipeline.passes]
         pipeline.finalize()
         return [pipeline]
 

@@ -70,9 +70,7 @@ def draw_many(stream: Stream, out: np.ndarray) -> None:
 
 
 @inlined
-def pick_maximum(
-    values: np.ndarray, count: int, best: float, stream: Stream, single: bool
-) -> tuple[int, float]:
+def pick_maximum(values: np.ndarray, count: int, best: float, stream: Stream, single: bool) -> tuple[int, float]:
     """The tie rule: the position of the winner among the first `count` values (or -1), and the best value.
 
     Each value that beats or equals `best` costs a draw, but only a true tie looks at it. With `single`, its chance

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, kernel
+from rparity.r.forest.kernels.compiling import inlined, kernel, signed
 from rparity.r.forest.kernels.draws import Stream, draw_many
 from rparity.r.forest.kernels.layout import MAX_LEVELS
 from rparity.r.forest.kernels.numeric_scan import LEAST_WEIGHT, sums
@@ -40,12 +40,7 @@ def new_level_table(class_count: int) -> LevelTable:
 
 @kernel
 def tabulate(
-    levels: np.ndarray,
-    level_count: int,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    weights: np.ndarray,
-    out: np.ndarray,
+    levels: np.ndarray, level_count: int, rows: np.ndarray, classes: np.ndarray, weights: np.ndarray, out: np.ndarray
 ) -> int:
     """Sum the weights by level and class, and return the bit mask of the levels present."""
     for level in range(level_count):
@@ -55,7 +50,7 @@ def tabulate(
     for index in range(rows.size):
         row = rows[index]
         out[levels[row], classes[row]] += weights[row]
-        present |= 1 << np.int64(levels[row])
+        present |= 1 << signed(levels[row])
     return present
 
 
@@ -72,9 +67,7 @@ def best_level_set(
 
 
 @kernel
-def _try_every_set(
-    table: LevelTable, level_count: int, present: int, totals: np.ndarray
-) -> tuple[float, int]:
+def _try_every_set(table: LevelTable, level_count: int, present: int, totals: np.ndarray) -> tuple[float, int]:
     # A set with an absent level only repeats an earlier set. The last level always goes right.
     movable = present & ((1 << (level_count - 1)) - 1)
     best, best_mask = -np.inf, 0
@@ -96,7 +89,7 @@ def _try_random_sets(
         draw_many(stream, table.numbers[:level_count])
         mask = 0
         for level in range(level_count):
-            mask |= np.int64(table.numbers[level] > 0.5) << level
+            mask |= signed(table.numbers[level] > 0.5) << level
         merit = _merit_of_set(table, mask & present, totals)
         if merit > best:
             best, best_mask = merit, mask
@@ -144,5 +137,5 @@ def _try_sorted_levels(table: LevelTable, level_count: int, totals: np.ndarray) 
                 best, midpoint = merit, 0.5 * (shares[index] + shares[index + 1])
     mask = 0
     for index in range(level_count):
-        mask |= np.int64(shares[index] < midpoint) << np.int64(table.order[index])
+        mask |= signed(shares[index] < midpoint) << signed(table.order[index])
     return best, mask

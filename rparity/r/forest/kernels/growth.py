@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, kernel, unsigned
+from rparity.r.forest.kernels.compiling import inlined, kernel, signed, unsigned
 from rparity.r.forest.kernels.draws import Stream, pick_maximum
 from rparity.r.forest.kernels.layout import LEAF, Bag, Limits, Split, Training
 from rparity.r.forest.kernels.numeric_scan import sort_rows, sums
@@ -13,9 +13,7 @@ from rparity.r.forest.kernels.rank_set import RankSet
 from rparity.r.forest.kernels.split_search import Search, find_split, new_search
 
 # A node that waits to be searched. Its rows are `rows[start:stop]`; see `find_split` for `constant`.
-BUD = np.dtype(
-    [("node", np.uint32), ("start", np.uint32), ("stop", np.uint32), ("constant", np.int64)], align=True
-)
+BUD = np.dtype([("node", np.uint32), ("start", np.uint32), ("stop", np.uint32), ("constant", np.int64)], align=True)
 SHORT_MASK_LIMIT = 2**31
 
 
@@ -56,15 +54,13 @@ def grow_tree(
         bud = growth.buds[unsigned(searched)]
         searched += 1
         rows, totals = growth.rows[bud["start"] : bud["stop"]], growth.totals[bud["node"]]
-        split, constant = find_split(
-            training, bag, rows, totals, bud["constant"], limits.mtry, growth.search, stream
-        )
+        split, constant = find_split(training, bag, rows, totals, bud["constant"], limits.mtry, growth.search, stream)
         if split.predictor == LEAF:
             continue
         squares, weight = sums(totals)
         gini_decrease[split.predictor] += max(0.0, split.merit - squares / weight)
         _record_split(nodes[bud["node"]], split, size, training, limits)
-        start = other_half(growth.rows, np.int64(bud["start"]))
+        start = other_half(growth.rows, signed(bud["start"]))
         parted = growth.rows[start : start + rows.size]
         left_size = _part_rows(training, split, rows, parted, growth.search.candidates.present)
         _total_children(training, bag, split, parted, left_size, totals, growth.totals[size:])
@@ -104,9 +100,7 @@ def _record_split(node: np.void, split: Split, left_child: int, training: Traini
 
 
 @inlined
-def _part_rows(
-    training: Training, split: Split, rows: np.ndarray, parted: np.ndarray, present: RankSet
-) -> int:
+def _part_rows(training: Training, split: Split, rows: np.ndarray, parted: np.ndarray, present: RankSet) -> int:
     """Copy `rows` to `parted`, the left child's first, and return the left child's size."""
     ranks = training.ranks[split.predictor]
     if training.level_counts[split.predictor] > 1:

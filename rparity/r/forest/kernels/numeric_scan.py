@@ -39,12 +39,7 @@ def new_candidates(capacity: int, class_count: int) -> Candidates:
 
 @inlined
 def list_counted_candidates(
-    ranks: np.ndarray,
-    distinct: int,
-    rows: np.ndarray,
-    tallies: np.ndarray,
-    totals: np.ndarray,
-    out: Candidates,
+    ranks: np.ndarray, distinct: int, rows: np.ndarray, tallies: np.ndarray, totals: np.ndarray, out: Candidates
 ) -> int:
     """List the candidates from a histogram of the two classes over the ranks, and return their number."""
     for index in range(rows.size):
@@ -72,9 +67,7 @@ def _purity(first: float, second: float) -> float:
 
 
 @kernel
-def sort_rows(
-    training: Training, predictor: int, rows: np.ndarray, present: RankSet, out: np.ndarray
-) -> None:
+def sort_rows(training: Training, predictor: int, rows: np.ndarray, present: RankSet, out: np.ndarray) -> None:
     """Copy `rows` to `out` in the order that R's sort of the whole predictor gave them."""
     positions, sorted_rows = training.sorted_positions[predictor], training.sorted_rows[predictor]
     for index in range(rows.size):

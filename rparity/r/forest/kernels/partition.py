@@ -6,7 +6,7 @@ from the front and the others from the back. Each row is written to both ends, s
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, unsigned
+from rparity.r.forest.kernels.compiling import inlined, signed, unsigned
 
 SPAN = np.dtype([("start", np.uint32), ("stop", np.uint32)])
 
@@ -32,7 +32,7 @@ def part_by_levels(source: np.ndarray, target: np.ndarray, levels: np.ndarray, m
     """Send left the rows whose level is in `mask`, and return their number."""
     left = 0
     for index in range(source.size):
-        goes_left = (mask >> np.int64(levels[source[index]])) & 1 == 1
+        goes_left = (mask >> signed(levels[source[index]])) & 1 == 1
         left = _place(target, source[index], index, left, source.size, goes_left)
     return left
 

@@ -37,12 +37,7 @@ def new_permutation(wanted: bool, predictor_count: int, row_count: int, class_co
 
 @kernel
 def add_losses(
-    nodes: np.ndarray,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    router: Router,
-    sums: Permutation,
-    stream: Stream,
+    nodes: np.ndarray, rows: np.ndarray, classes: np.ndarray, router: Router, sums: Permutation, stream: Stream
 ) -> None:
     """Add the losses of a tree whose out-of-bag `rows` have just been routed."""
     present, right_before, right_after = sums.counts[0], sums.counts[1], sums.counts[2]
@@ -81,12 +76,7 @@ def _route_shuffled(
 
 @kernel
 def _count_right(
-    nodes: np.ndarray,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    leaves: np.ndarray,
-    present: np.ndarray,
-    right: np.ndarray,
+    nodes: np.ndarray, rows: np.ndarray, classes: np.ndarray, leaves: np.ndarray, present: np.ndarray, right: np.ndarray
 ) -> None:
     for column in range(present.size):
         present[column], right[column] = 0, 0

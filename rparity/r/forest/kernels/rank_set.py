@@ -24,9 +24,7 @@ def new_rank_set(capacity: int) -> RankSet:
     """An empty set for ranks below `capacity`."""
     groups = capacity // GROUP + 1
     return RankSet(
-        np.zeros(groups * GROUP, np.uint8),
-        np.zeros(groups + GROUP, np.uint8),
-        np.empty(capacity + 1, np.uint32),
+        np.zeros(groups * GROUP, np.uint8), np.zeros(groups + GROUP, np.uint8), np.empty(capacity + 1, np.uint32)
     )
 
 

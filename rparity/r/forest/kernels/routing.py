@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import entry_point, kernel, unsigned
+from rparity.r.forest.kernels.compiling import entry_point, kernel, signed, unsigned
 from rparity.r.forest.kernels.layout import LEAF, Trees
 from rparity.r.forest.kernels.partition import SPAN, other_half, part_by_levels, part_by_threshold
 
@@ -40,11 +40,11 @@ def route(nodes: np.ndarray, chosen: np.ndarray, router: Router) -> None:
             for index in range(rows.size):
                 router.leaves[rows[index]] = number
             continue
-        start = other_half(router.rows, np.int64(span["start"]))
+        start = other_half(router.rows, signed(span["start"]))
         parted, values = router.rows[start:], router.values[unsigned(predictor)]
         if router.level_counts[unsigned(predictor)] > 1:
             # The absolute value reads the overflowed mask of randomForest 4.6-12 as R does.
-            middle = start + part_by_levels(rows, parted, values, np.int64(abs(node["point"])))
+            middle = start + part_by_levels(rows, parted, values, signed(abs(node["point"])))
         else:
             middle = start + part_by_threshold(rows, parted, values, node["point"])
         left, right = spans[node["target"]], spans[node["target"] + 1]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import kernel, unsigned
+from rparity.r.forest.kernels.compiling import kernel, signed, unsigned
 from rparity.r.forest.kernels.draws import Stream, draw_many
 from rparity.r.forest.kernels.layout import Bag, Training
 
@@ -91,7 +91,7 @@ def fill_bag(bag: Bag, training: Training, class_draws: np.ndarray, totals: np.n
     if training.counted:
         tally = 0
         for row in range(bag.counts.size):
-            bag.tallies[row] = np.int64(bag.counts[row]) << (32 * training.classes[row])
+            bag.tallies[row] = signed(bag.counts[row]) << (32 * training.classes[row])
             tally += bag.tallies[row]
         totals[0], totals[1] = tally & 0xFFFFFFFF, tally >> 32
     if bag.weighed:
@@ -100,7 +100,7 @@ def fill_bag(bag: Bag, training: Training, class_draws: np.ndarray, totals: np.n
         for row in range(bag.counts.size):
             label = training.classes[row]
             class_draws[label] += bag.counts[row]
-            bag.weights[row] = _add_up(training.class_weights[label], np.int64(bag.counts[row]))
+            bag.weights[row] = _add_up(training.class_weights[label], signed(bag.counts[row]))
         for label in range(totals.size):
             totals[label] = _add_up(training.class_weights[label], class_draws[label])
 

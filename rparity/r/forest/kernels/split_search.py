@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, unsigned
+from rparity.r.forest.kernels.compiling import inlined, signed, unsigned
 from rparity.r.forest.kernels.draws import Stream, draw, pick_maximum
 from rparity.r.forest.kernels.factor_scan import LevelTable, best_level_set, new_level_table, tabulate
 from rparity.r.forest.kernels.layout import LEAF, Bag, Split, Training
@@ -55,7 +55,7 @@ def find_split(
     for drawn in range(mtry):
         remaining = undrawn.size - drawn
         position = unsigned(int(draw(stream) * remaining))
-        predictor = np.int64(undrawn[position])
+        predictor = signed(undrawn[position])
         undrawn[position] = undrawn[unsigned(remaining - 1)]
         bit = 1 << predictor if predictor < 63 else 0
         if constant & bit:
@@ -63,9 +63,7 @@ def find_split(
         if training.level_counts[predictor] > 1:
             best, varies = _scan_factor(training, bag, rows, totals, predictor, best, search.levels, stream)
         else:
-            best, varies = _scan_numeric(
-                training, bag, rows, totals, predictor, best, search.candidates, stream
-            )
+            best, varies = _scan_numeric(training, bag, rows, totals, predictor, best, search.candidates, stream)
         constant |= 0 if varies else bit
     return best, constant
 
@@ -88,7 +86,7 @@ def _scan_numeric(
         count = list_weighed_candidates(training, predictor, rows, bag, totals, candidates)
     winner, merit = pick_maximum(candidates.merits, count, best.merit, stream, True)
     if winner >= 0:
-        rank, next_rank = np.int64(candidates.ranks[winner]), np.int64(candidates.next_ranks[winner])
+        rank, next_rank = signed(candidates.ranks[winner]), signed(candidates.next_ranks[winner])
         best = Split(merit, predictor, rank, next_rank, candidates.left_tallies[winner])
     return best, count > 0
 
@@ -105,9 +103,7 @@ def _scan_factor(
     stream: Stream,
 ) -> tuple[Split, bool]:
     level_count = training.level_counts[predictor]
-    present = tabulate(
-        training.ranks[predictor], level_count, rows, training.classes, bag.weights, table.totals
-    )
+    present = tabulate(training.ranks[predictor], level_count, rows, training.classes, bag.weights, table.totals)
     varies = present & (present - 1) != 0
     if varies:
         merit, mask = best_level_set(table, level_count, present, totals, stream)

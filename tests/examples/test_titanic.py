@@ -1,0 +1,21 @@
+from oracle import ROOT
+
+EXAMPLE = ROOT / "examples" / "titanic"
+
+
+def audit(rparity, port):
+    return rparity("audit", EXAMPLE / "model.reference", EXAMPLE / port, "--no-report")
+
+
+def test_the_exact_port_passes(rparity):
+    done = audit(rparity, "exact_port.py")
+    assert done.returncode == 0, done.stdout
+    assert "in 14 values" in done.stdout
+
+
+def test_the_audit_of_the_obvious_port_is_as_the_readme_shows_it(rparity):
+    done = audit(rparity, "obvious_port.py")
+    shown = (ROOT / "README.md").read_text(encoding="utf-8").partition("obvious_port.py\n")[2].partition("…\n")[0]
+    assert done.returncode == 1
+    assert "Cause: random-stream" in shown
+    assert " ".join(shown.split()) in " ".join(done.stdout.split())

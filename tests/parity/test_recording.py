@@ -1,0 +1,141 @@
+"""What each recorder captures, and how a script's failure is told."""
+
+import json
+import subprocess
+import sys
+import venv
+
+import numpy as np
+import pytest
+from audited import SCRIPTS, audit, trace_port
+from oracle import needs_r
+
+from rparity.errors import InputError
+from rparity.parity import python_recorder
+from rparity.parity.content import is_na
+from rparity.parity.recording import record_port, record_script
+from rparity.parity.reference import load_reference
+
+KINDS = load_reference(SCRIPTS / "kinds.reference").trace
+
+
+@pytest.fixture
+def record_r(tmp_path):
+    def record(code, **options):
+        (tmp_path / "model.R").write_text(code, encoding="utf-8")
+        return record_script(tmp_path / "model.R", tmp_path / "reference", **options)
+
+    return record
+
+
+def cells(trace, name):
+    return trace[name].content.to_numpy().tolist()
+
+
+def test_every_kind_of_value_meets_its_python_twin():
+    parity = audit("kinds").parity
+    assert parity.derived_verdict() == "pass"
+    assert [value.name for value in parity.values] == [
+        *["bits", "words", "grade", "days", "moment", "grid", "people", "counts", "nested", "line"],
+        *["square", "total", "flags"],
+    ]
+    uncovered = {gap.name: gap.reason for gap in parity.not_covered}
+    assert uncovered["scope"] == "Not captured: an object of class environment."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "path"),
+    [
+        ("None, np.nan]", "None, None]", "bits[6]"),
+        ('"", None', '"NA", None', "words[2]"),
+        ("2020, 2, 29", "2020, 2, 28", "days[1]"),
+        ("05:06:07", "05:06:08", "moment"),
+        ("[3, 4]", "[3, 5]", 'grid[2, "b"]'),
+        ("np.arange(1, 4)", "np.arange(2, 5)", "nested$inner$sizes[1]"),
+        ("x**2", "x**2 + (x == 2)", "square[[2]]"),
+        ("range(1, 4):", "range(1, 3):", "length(square)"),
+    ],
+)
+def test_a_change_in_any_kind_is_found_at_its_cell(old, new, path):
+    assert audit("kinds", old, new).first_divergence.cell.path == path
+
+
+def test_doubles_keep_every_bit_and_na_is_not_nan():
+    bits = KINDS["bits"].content.column.cells
+    assert bits[:4].tobytes() == np.array([0.1 + 0.2, 1e-310, -0.0, np.inf]).tobytes()
+    assert (is_na(bits[4:]).tolist(), np.isnan(bits[4:]).all()) == ([True, False], True)
+
+
+@needs_r
+@pytest.mark.parametrize("name", ["kinds", "loans"])
+def test_r_records_today_what_is_stored(tmp_path, name):
+    fresh = record_script(SCRIPTS / f"{name}.R", tmp_path)
+    stored = load_reference(SCRIPTS / f"{name}.reference")
+    assert [(v.name, v.source) for v in fresh.trace.values] == [(v.name, v.source) for v in stored.trace.values]
+    assert fresh.manifest.r.generator.startswith("Mersenne-Twister")
+
+
+@needs_r
+def test_recording_leaves_the_stream_and_the_names_of_the_script_alone(record_r):
+    code = "rm(list = ls()); set.seed(1)\ncapture <- runif(1)\nfor (k in 1:2) folder <- runif(30000)\nq()\nlate <- 1"
+    trace = record_r(code).trace
+    expected = subprocess.check_output(["Rscript", "-e", 'set.seed(1); cat(sprintf("%a", runif(60001)[c(1, 60001)]))'])
+    assert [*cells(trace, "capture"), cells(trace, "folder")[-1]] == list(map(float.fromhex, expected.decode().split()))
+    assert "late" not in trace
+
+
+@needs_r
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ('f <- function() {\n  stop("no such loan")\n}\nf()', "line 2, called from line 4: no such loan"),
+        ("x <- 1\ny <- )", "failed at line 2.*unexpected"),
+        ("x <- 1\nquit(status = 3)", "line 2: it quit with status 3"),
+        ("x <- 1\nrepeat {}", "time limit of 5 seconds at line 2"),
+    ],
+)
+def test_a_failing_r_script_is_told_in_its_own_words_and_keeps_the_old_reference(record_r, code, message):
+    earlier = record_r("kept <- 1")
+    with pytest.raises(InputError, match=message):
+        record_r(code, time_limit=5)
+    assert load_reference(earlier.folder).sha256 == earlier.sha256
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def f():\n    return 1 / 0\n\nf()", "line 2, called from line 4: ZeroDivisionError"),
+        ("x = 1\ny = )", "line 2: SyntaxError"),
+        ("import sys\nsys.exit('no such loan')", "line 2: SystemExit: no such loan"),
+        ("x = 1\nwhile True: pass", "time limit of 5 seconds at line 2"),
+    ],
+)
+def test_a_failing_port_is_told_in_its_own_words(tmp_path, code, message):
+    (tmp_path / "port.py").write_text(code)
+    with pytest.raises(InputError, match=message):
+        record_port(tmp_path / "port.py", time_limit=5)
+
+
+def test_python_values_are_ordered_by_the_line_that_last_assigned_them():
+    trace = trace_port("a = [1]\nb = 2\nfor k in (1, 2):\n    c = k\na.append(b)\n_private = 1")
+    assert [(value.name, value.source.line) for value in trace.values] == [("b", 2), ("k", 3), ("c", 4), ("a", 5)]
+
+
+def test_the_variables_of_main_count_as_the_top_level():
+    assert cells(trace_port("def main():\n    x = 3\n\nif __name__ == '__main__':\n    main()"), "x") == [3]
+
+
+def test_a_checkpoint_keeps_the_value_as_it_was():
+    trace = trace_port("import numpy\nx = numpy.zeros(1)\ncheckpoint('then', x)\nx += 1")
+    assert (cells(trace, "then"), cells(trace, "x")) == ([0], [1])
+
+
+def test_the_recorder_runs_alone_where_rparity_is_not_installed(tmp_path):
+    venv.create(tmp_path / "bare", symlinks=sys.platform != "win32")
+    python = next((tmp_path / "bare").glob("*/python"))
+    (tmp_path / "port.py").write_text("from rparity import checkpoint\ncheckpoint('x', 2.5)")
+    assert subprocess.run([python, "-c", "import numpy"], cwd=tmp_path, capture_output=True).returncode
+    assert cells(record_port(tmp_path / "port.py", python=python).trace, "x") == [2.5]
+
+    subprocess.run([python, python_recorder.__file__, "port.py", "."], cwd=tmp_path, check=True)
+    assert [value["name"] for value in json.loads((tmp_path / "values.json").read_bytes())] == ["checkpoint", "x"]
