@@ -22,11 +22,6 @@ def r_string(text: str) -> str:
     return '"' + "".join(map(_escaped, text)) + '"'
 
 
-def r_packages(table: Table) -> list[str]:
-    """The packages that `read_table_code` needs."""
-    return ["readxl"] if isinstance(table.source, SheetSource) else []
-
-
 def read_table_code(table: Table) -> str:
     """Statements that leave the table in `data`, read from the file's bare name in the working directory."""
     source = table.source

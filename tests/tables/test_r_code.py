@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 from tables.saved_forms import FORMS, frame_from_r, save, workbook
 
 from rparity.errors import InputError
-from rparity.tables.r_code import r_packages, r_string, read_table_code
+from rparity.tables.r_code import r_string, read_table_code
 from rparity.tables.read import read_table
 
 ODD_FILES = [
@@ -74,8 +74,3 @@ def test_r_reads_whatever_is_accepted(tmp_path):
 
 def test_a_name_stays_inside_its_literal():
     assert r_string('a"); q("\\\nя😀') == r'"a\"); q(\"\\\n\u{044f}\U{1f600}"'
-
-
-def test_only_a_workbook_needs_a_package(tmp_path):
-    assert r_packages(read_table(save(tmp_path, FORMS["clean"][0]))) == []
-    assert r_packages(read_table(save(tmp_path, FORMS["a workbook"][0]))) == ["readxl"]

@@ -11,7 +11,7 @@ from rparity.errors import InputError
 from rparity.results.validation import ModelValidation
 from rparity.validation.assess import assess_model
 from rparity.validation.discrimination import ROC_STEPS
-from rparity.validation.findings import model_findings
+from rparity.validation.findings import all_findings
 from rparity.validation.sample import Sample
 
 
@@ -99,4 +99,4 @@ def test_any_small_samples_give_results_that_survive_json(first, second, higher_
     assert ModelValidation.model_validate_json(stored) == model
     assert sum(band.rows for band in model.samples[1].calibration.bands) == len(second)
     assert model.stability[0].psi >= 0
-    assert "small-sample" in [finding.id for finding in model_findings("model", model)]
+    assert "small-sample" in [finding.id for finding in all_findings({"model": model})]

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from rparity.validation.assess import assess_model
 from rparity.validation.criteria import validation_criteria
-from rparity.validation.findings import RULES, all_findings, model_findings
+from rparity.validation.findings import RULES, all_findings
 from rparity.validation.sample import Sample
 
 
@@ -18,7 +18,7 @@ def draw(name, score=expit, rows=5000, mean=-1.0, spread=1.2, signal=1.0):
 
 def ids(*samples, probability=True, **options):
     model = assess_model(samples, probability=probability, **options)
-    return {finding.id for finding in model_findings("model", model)}
+    return {finding.id for finding in all_findings({"model": model})}
 
 
 FAULTS = {
@@ -64,13 +64,13 @@ def test_a_score_stated_to_point_downwards_raises_nothing():
 def test_a_significant_but_small_gap_is_no_finding():
     model = assess_model([draw("test", lambda x: expit(x + 0.05), rows=200_000)], probability=True)
     assert model.samples[0].calibration.hosmer_lemeshow.p_value < 0.001
-    assert model_findings("model", model) == []
+    assert all_findings({"model": model}) == []
 
 
 def test_a_large_psi_by_chance_is_no_finding():
     model = assess_model([draw("train", rows=100), draw("test", rows=100)], probability=False)
     assert model.stability[0].psi > 0.1
-    assert [finding.id for finding in model_findings("model", model)] == ["small-sample"]
+    assert [finding.id for finding in all_findings({"model": model})] == ["small-sample"]
 
 
 def test_models_share_one_finding_and_the_worst_comes_first():
