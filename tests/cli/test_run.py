@@ -21,7 +21,7 @@ def test_a_run_prints_the_table_and_writes_its_folder(rparity, tmp_path):
         "boxplot.png",
         "gini.csv",
     }
-    ginis = pd.read_csv(out / "gini.csv", float_precision="round_trip")
+    ginis = pd.read_csv(out / "gini.csv")
     assert ginis.shape == (3, 4)
     for name, mean in ginis.mean().items():
         assert any(line.split()[:2] == [name, f"{mean:.3f}"] for line in done.stdout.splitlines())

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from rparity.results.base import Finding, most_severe_first
 from rparity.results.validation import ModelValidation
 from rparity.validation.findings import calibration, discrimination, stability
-from rparity.validation.findings.rule import Rule
 
 RULES = [*discrimination.RULES, *calibration.RULES, *stability.RULES]
 
