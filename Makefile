@@ -23,6 +23,7 @@ setup: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q rparity
 	touch $@
 
 # Needs R 4 with the packages that .ci/run installs, and micromamba for the article's R.

@@ -1,5 +1,6 @@
 """The `rparity` command."""
 
+import gc
 import sys
 
 import typer
@@ -8,6 +9,8 @@ from rparity.cli.commands import audit, init, record, report, robustness, run, s
 from rparity.errors import RparityError
 
 BAD_INPUT = 2
+# Loading the libraries makes many objects that all stay, so a search for garbage among the old ones should be rare.
+COLLECTOR_THRESHOLDS = (700, 10, 1000)
 
 app = typer.Typer(
     help="R's own numbers in Python, proved against real R, with a PDF validation report.",
@@ -20,8 +23,11 @@ for module in (run, init, record, audit, validate, score, robustness, report, ve
 
 
 def main() -> None:
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     try:
         app()
     except (RparityError, OSError) as error:
         print(f"rparity: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    finally:
+        gc.freeze()  # nor is it worth a last look on the way out

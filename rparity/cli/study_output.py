@@ -19,12 +19,13 @@ def split_progress(splits: int) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, from the first report of progress. A log gets a line for each tenth."""
     console = Console(stderr=True)
     columns = ("Splits", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True))
-    bar = Progress(*columns, console=console)
+    # No thread redraws the bar, as workers are forked while it is shown.
+    bar = Progress(*columns, console=console, auto_refresh=False)
     task = bar.add_task("", total=splits)
 
     def show(done: int) -> None:
         before = bar.tasks[0].completed
-        bar.update(task, completed=done)
+        bar.update(task, completed=done, refresh=console.is_terminal)
         if console.is_terminal:
             bar.start()
         elif not before or 10 * done // splits > 10 * before // splits:

@@ -22,7 +22,7 @@ from rparity.workflows.studies.stretch import plan_stretches, stretch_length
 from rparity.workflows.studies.workers import Workers, cluster_workers, local_workers
 
 GINI_FILE = "gini.csv"
-# Rows times splits. A smaller study is over before a worker process has loaded its libraries.
+# Rows times splits. A smaller study gains nothing from workers.
 SMALLEST_PARALLEL_STUDY = 50_000
 
 

@@ -33,8 +33,8 @@ def command(
 
     spec = load_study(study or TITANIC_STUDY, seed=seed)
     options = ReportOptions(title, organisation, logo, templates, render=not no_report)
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Splits", total=splits)
-        published = robustness(spec, splits, jobs, out, options, lambda: progress.advance(task))
+        published = robustness(spec, splits, jobs, out, options, lambda: progress.update(task, advance=1, refresh=True))
     print_robustness(published.results)
     finish(published)

@@ -156,4 +156,5 @@ class ForestFit:
 
 
 def _shares(votes: pd.DataFrame) -> pd.DataFrame:
-    return votes.div(votes.sum(axis=1), axis=0)
+    with np.errstate(invalid="ignore"):
+        return votes / votes.to_numpy().sum(axis=1, keepdims=True)

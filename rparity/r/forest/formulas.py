@@ -42,7 +42,7 @@ class ForestFormula:
         return _evaluate(self.terms, frame)
 
     def predictors(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The predictors, from a model frame or from new rows."""
+        """The predictors, from a model frame."""
         variables = tuple(self.terms.variables[position] for position in self.positions)
         return _evaluate(replace(self.terms, variables=variables), frame)
 
@@ -53,7 +53,9 @@ class ForestFormula:
         absent = [name for name in self.terms.columns if name in read and name not in frame.columns]
         if absent:
             raise InputError(f"newdata lacks the columns {absent}, which the forest's formula reads.")
-        return self.predictors(frame), _evaluate(right, frame).notna().all(axis=1).to_numpy()
+        variables = _evaluate(right, frame)
+        predictors = variables.iloc[:, [position - 1 for position in self.positions]]
+        return predictors, ~variables.isna().to_numpy().any(axis=1)
 
 
 def forest_data(formula: str | Formula, frame: pd.DataFrame, strata: Any = None, r_version: str = "4") -> ForestData:
@@ -80,7 +82,7 @@ def strata_column(frame: pd.DataFrame, strata: Any) -> Any:
 
 def _evaluate(terms: Terms, frame: pd.DataFrame) -> pd.DataFrame:
     columns = variable_columns(terms, frame)
-    return pd.DataFrame({column.name: column.array for column in columns}, frame.index)
+    return pd.DataFrame({column.name: column for column in columns}, frame.index, copy=False)
 
 
 def _refuse_calls_on_other_columns(terms: Terms, positions: tuple[int, ...]) -> None:

@@ -18,14 +18,14 @@ def apply_na_action(frame: pd.DataFrame, na_action: str) -> tuple[pd.DataFrame, 
         frame = frame.apply(_filled)
     if na_action != "omit":
         refuse_missing(frame)
+        return frame, np.ones(len(frame), bool)
     kept = frame.notna().all(axis=1).to_numpy()
     return frame[kept], kept
 
 
 def refuse_missing(frame: pd.DataFrame) -> None:
     """Raise if any cell is missing, as R's `na.fail` does."""
-    for name, column in frame.items():
-        missing = column.isna().to_numpy()
+    for name, missing in zip(frame.columns, frame.isna().to_numpy().T, strict=True):
         if missing.any():
             raise InputError(
                 f"{name!r} is missing in {missing.sum():,} of {missing.size:,} rows, first in row "

@@ -48,7 +48,7 @@ class GlmFit:
 
     @cached_property
     def coefficients(self) -> pd.Series:
-        return pd.Series(np.where(self.solution.kept, self.solution.coefficients, np.nan), self.design.names)
+        return pd.Series(self.solution.estimates, self.design.names)
 
     @cached_property
     def std_errors(self) -> pd.Series:

@@ -42,6 +42,11 @@ class Solution:
     def rank(self) -> int:
         return int(np.count_nonzero(self.kept))
 
+    @property
+    def estimates(self) -> Doubles:
+        """The coefficients, with NaN where aliased."""
+        return np.where(self.kept, self.coefficients, np.nan)
+
 
 def linear_predictor(x: Doubles, coefficients: Doubles) -> Doubles:
     """`x @ coefficients`, a column at a time: a BLAS product need not give equal rows equal bits."""

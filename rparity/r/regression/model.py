@@ -14,7 +14,7 @@ from rparity.r.formula.frame import ModelFrame, as_table, model_frame, row_numbe
 from rparity.r.formula.new_data import total_offset
 from rparity.r.formula.terms import expand_terms
 from rparity.r.regression import messages
-from rparity.r.regression.call import GlmCall
+from rparity.r.regression.call import EPSILON, MAXIT, GlmCall
 from rparity.r.regression.families import family_named
 from rparity.r.regression.fit import GlmFit
 from rparity.r.regression.fitting import Problem, Solution, solve
@@ -31,8 +31,8 @@ def glm(
     weights: Any = None,
     offset: Any = None,
     start: Any = None,
-    epsilon: float = 1e-8,
-    maxit: int = 25,
+    epsilon: float = EPSILON,
+    maxit: int = MAXIT,
     warn: bool = True,
 ) -> GlmFit:
     """`glm(formula, family(link), data, weights, offset = , start = , epsilon = , maxit = )`.

@@ -84,7 +84,8 @@ class Schedule:
         yield from waiting
 
     def _shared_out(self, splits: range, starts: list[Generator]) -> list[tuple[range, list[Generator]]]:
-        size = -(-len(splits) // self.workers.count)
+        """Among one worker fewer, to leave the forests a core of their own."""
+        size = -(-len(splits) // (self.workers.count - 1))
         return [(splits[at : at + size], starts[at : at + size]) for at in range(0, len(splits), size)]
 
     def _side_by_side(self, models: list[Model], tasks: list[tuple[range, list[Generator]]]) -> Iterator[Stretch]:

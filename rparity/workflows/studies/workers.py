@@ -1,28 +1,30 @@
 """Workers through joblib: this machine's cores, or a Dask cluster."""
 
+import sys
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
 from joblib import Parallel, effective_n_jobs, parallel_config
 
 from rparity.errors import SetupError
+from rparity.workflows.studies.forking import forked_backend
 
 CONNECT_SECONDS = 10
 RESUME = "Run the same command again: it goes on from the splits that are done."
 
 
 class Workers:
-    def __init__(self, count: int) -> None:
-        self.count = count
+    def __init__(self, count: int, backend: Any = None) -> None:
+        self.count, self._backend = count, backend
         self._running: Any = None
 
     def start(self, tasks: list[Any]) -> Iterator[Any]:
         """Start joblib's `delayed` tasks in place of any unfinished ones. Their results come in order."""
         self.close()
-        self._running = Parallel(self.count, return_as="generator", batch_size=1, max_nbytes=None)(tasks)
+        self._running = Parallel(self.count, self._backend, return_as="generator", batch_size=1, max_nbytes=None)(tasks)
         return self._running
 
     def close(self) -> None:
@@ -33,8 +35,11 @@ class Workers:
 
 @contextmanager
 def local_workers(jobs: int | None) -> Iterator[Workers]:
+    count = effective_n_jobs(jobs or -1)
+    # Only on Linux is it safe to fork a process that has loaded numerical libraries.
+    chosen = forked_backend(count) if sys.platform == "linux" and count > 1 else nullcontext("loky")
     try:
-        with closing(Workers(effective_n_jobs(jobs or -1))) as workers:
+        with chosen as backend, closing(Workers(count, backend)) as workers:
             yield workers
     except BrokenExecutor as error:
         raise SetupError(f"A worker process was killed, perhaps for lack of memory. {RESUME}") from error

@@ -7,10 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_machinery import register_pass
-from numba.core.lowering import Lower
-from numba.core.typed_passes import NativeLowering
 from numba.extending import register_jitable
 
 from rparity.r.random import engines
@@ -25,31 +21,8 @@ signed: Any = np.int64
 _SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(engines.__file__)]
 _SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
-
-class _CompactLowering(Lower):
-    def pre_lower(self) -> None:
-        super().pre_lower()
-        self.function.attributes.add("optsize")
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _CompactPass(NativeLowering):
-    _name = "rparity_compact_lowering"
-    lowering_class = _CompactLowering
-
-
-class _CompactCompiler(CompilerBase):
-    """Asks LLVM not to unroll loops. Most run a few times only, and unrolling them adds half to the compile time."""
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [(_CompactPass if step is NativeLowering else step, text) for step, text in pipeline.passes]
-        pipeline.finalize()
-        return [pipeline]
-
-
 # The kernels allocate nothing, so they need no reference counts, which would cost more than the work of a small node.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": _CompactCompiler}
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:

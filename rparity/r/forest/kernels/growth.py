@@ -10,7 +10,7 @@ from rparity.r.forest.kernels.layout import LEAF, Bag, Limits, Split, Training
 from rparity.r.forest.kernels.numeric_scan import sort_rows, sums
 from rparity.r.forest.kernels.partition import other_half, part_by_levels, part_by_threshold
 from rparity.r.forest.kernels.rank_set import RankSet
-from rparity.r.forest.kernels.split_search import Search, find_split, new_search
+from rparity.r.forest.kernels.split_search import Search, constant_bit, find_split, new_search
 
 # A node that waits to be searched. Its rows are `rows[start:stop]`; see `find_split` for `constant`.
 BUD = np.dtype([("node", np.uint32), ("start", np.uint32), ("stop", np.uint32), ("constant", np.int64)], align=True)
@@ -64,9 +64,11 @@ def grow_tree(
         parted = growth.rows[start : start + rows.size]
         left_size = _part_rows(training, split, rows, parted, growth.search.candidates.present)
         _total_children(training, bag, split, parted, left_size, totals, growth.totals[size:])
-        for first, last in ((start, start + left_size), (start + left_size, start + rows.size)):
+        middle, bit = start + left_size, constant_bit(split.predictor)
+        children = (start, middle, split.left_constant), (middle, start + rows.size, split.right_constant)
+        for first, last, settled in children:
             nodes[unsigned(size)]["predictor"] = LEAF
-            _set_bud(growth.buds[unsigned(waiting)], size, first, last, constant)
+            _set_bud(growth.buds[unsigned(waiting)], size, first, last, constant | bit * settled)
             waiting += (last - first > limits.nodesize) & _is_mixed(growth.totals[unsigned(size)])
             size += 1
     _label_leaves(nodes[:size], growth.totals, stream)

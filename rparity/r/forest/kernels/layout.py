@@ -70,3 +70,6 @@ class Split(NamedTuple):
     bound: int  # the highest rank that goes left, or the bit mask of the levels that do
     next_rank: int  # the lowest rank that goes right
     left_tally: int
+    # Whether the predictor is known to have one value in that child.
+    left_constant: bool
+    right_constant: bool

@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, kernel, unsigned
+from rparity.r.forest.kernels.compiling import inlined, kernel, signed, unsigned
 from rparity.r.forest.kernels.layout import Bag, Training
 from rparity.r.forest.kernels.rank_set import RankSet, add, drain, new_rank_set
 
 # randomForest offers no split that leaves a side with this weight or less.
 LEAST_WEIGHT = 1e-5
+FEW_VALUES = 16
+# Among so few values, rows take turns in the lanes of a rank, so that one addition need not wait for the last.
+LANES = 4
 
 
 class Candidates(NamedTuple):
@@ -24,15 +27,16 @@ class Candidates(NamedTuple):
     sides: np.ndarray  # the class totals on the left, and on the right
 
 
-def new_candidates(capacity: int, class_count: int) -> Candidates:
+def new_candidates(capacity: int, class_count: int, counted: bool) -> Candidates:
     """Room for the candidates among `capacity` ranks or rows."""
+    ranks = np.empty(capacity + 1, np.uint32)
     return Candidates(
         merits=np.empty(capacity),
-        ranks=np.empty(capacity, np.uint32),
-        next_ranks=np.empty(capacity, np.uint32),
+        ranks=ranks,
+        next_ranks=ranks[1:] if counted else np.empty(capacity, np.uint32),
         left_tallies=np.empty(capacity, np.int64),
         present=new_rank_set(capacity),
-        histogram=np.zeros(capacity, np.int64),
+        histogram=np.zeros(max(capacity, FEW_VALUES * LANES), np.int64),
         sides=np.empty((2, class_count)),
     )
 
@@ -42,28 +46,55 @@ def list_counted_candidates(
     ranks: np.ndarray, distinct: int, rows: np.ndarray, tallies: np.ndarray, totals: np.ndarray, out: Candidates
 ) -> int:
     """List the candidates from a histogram of the two classes over the ranks, and return their number."""
-    for index in range(rows.size):
-        row = rows[index]
-        out.histogram[ranks[row]] += tallies[row]
-        add(out.present, ranks[row])
-    count = drain(out.present, distinct) - 1
-    members = out.present.members
-    first_total, second_total = totals[0], totals[1]
-    tally = 0
-    for index in range(count):
-        rank = members[index]
-        tally += out.histogram[rank]
-        out.histogram[rank] = 0
-        first, second = float(tally & 0xFFFFFFFF), float(tally >> 32)
-        out.merits[index] = _purity(first, second) + _purity(first_total - first, second_total - second)
-        out.ranks[index], out.next_ranks[index], out.left_tallies[index] = rank, members[index + 1], tally
-    out.histogram[members[unsigned(count)]] = 0
-    return count
+    if distinct <= FEW_VALUES:
+        present = _tally_few_values(ranks, distinct, rows, tallies, out)
+    else:
+        present = _tally_many_values(ranks, distinct, rows, tallies, out)
+    total = signed(totals[0]) + (signed(totals[1]) << 32)
+    for index in range(present - 1):
+        left = out.left_tallies[index]
+        out.merits[index] = _purity(left) + _purity(total - left)
+    return present - 1
 
 
 @inlined
-def _purity(first: float, second: float) -> float:
-    return (first * first + second * second) / (first + second)
+def _tally_few_values(ranks: np.ndarray, distinct: int, rows: np.ndarray, tallies: np.ndarray, out: Candidates) -> int:
+    """List the ranks present, each with the tally up to it, and return their number."""
+    for index in range(rows.size):
+        row = rows[index]
+        out.histogram[unsigned(ranks[row] * LANES + index % LANES)] += tallies[row]
+    present, tally = 0, 0
+    for rank in range(distinct):
+        before = tally
+        for lane in range(LANES):
+            tally += out.histogram[unsigned(rank * LANES + lane)]
+            out.histogram[unsigned(rank * LANES + lane)] = 0
+        out.ranks[unsigned(present)], out.left_tallies[unsigned(present)] = rank, tally
+        present += tally != before
+    return present
+
+
+@inlined
+def _tally_many_values(ranks: np.ndarray, distinct: int, rows: np.ndarray, tallies: np.ndarray, out: Candidates) -> int:
+    """The same, visiting only the ranks present."""
+    for index in range(rows.size):
+        row = rows[index]
+        rank = ranks[row]
+        out.histogram[rank] += tallies[row]
+        add(out.present, rank)
+    present, tally = drain(out.present, distinct), 0
+    for index in range(present):
+        rank = out.present.members[index]
+        tally += out.histogram[rank]
+        out.histogram[rank] = 0
+        out.ranks[index], out.left_tallies[index] = rank, tally
+    return present
+
+
+@inlined
+def _purity(tally: int) -> float:
+    first, second = tally & 0xFFFFFFFF, tally >> 32
+    return float(first * first + second * second) / float(first + second)
 
 
 @kernel

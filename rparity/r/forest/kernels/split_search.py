@@ -29,7 +29,7 @@ def new_search(training: Training) -> Search:
     class_count = training.class_weights.size
     capacity = int(training.distinct_counts.max()) if training.counted else training.classes.size
     undrawn = np.empty(training.level_counts.size, np.uint32)
-    return Search(undrawn, new_candidates(capacity, class_count), new_level_table(class_count))
+    return Search(undrawn, new_candidates(capacity, class_count, training.counted), new_level_table(class_count))
 
 
 @inlined
@@ -51,13 +51,13 @@ def find_split(
     undrawn = search.undrawn
     for predictor in range(undrawn.size):
         undrawn[predictor] = predictor
-    best = Split(-np.inf, LEAF, 0, 0, 0)
+    best = Split(-np.inf, LEAF, 0, 0, 0, False, False)
     for drawn in range(mtry):
         remaining = undrawn.size - drawn
         position = unsigned(int(draw(stream) * remaining))
         predictor = signed(undrawn[position])
         undrawn[position] = undrawn[unsigned(remaining - 1)]
-        bit = 1 << predictor if predictor < 63 else 0
+        bit = constant_bit(predictor)
         if constant & bit:
             continue
         if training.level_counts[predictor] > 1:
@@ -66,6 +66,16 @@ def find_split(
             best, varies = _scan_numeric(training, bag, rows, totals, predictor, best, search.candidates, stream)
         constant |= 0 if varies else bit
     return best, constant
+
+
+@inlined
+def constant_bit(predictor: int) -> int:
+    return 1 << predictor if predictor < 63 else 0
+
+
+@inlined
+def _is_one_bit(bits: int) -> bool:
+    return bits & (bits - 1) == 0
 
 
 @inlined
@@ -87,7 +97,8 @@ def _scan_numeric(
     winner, merit = pick_maximum(candidates.merits, count, best.merit, stream, True)
     if winner >= 0:
         rank, next_rank = signed(candidates.ranks[winner]), signed(candidates.next_ranks[winner])
-        best = Split(merit, predictor, rank, next_rank, candidates.left_tallies[winner])
+        first, last = training.counted and winner == 0, training.counted and winner == count - 1
+        best = Split(merit, predictor, rank, next_rank, candidates.left_tallies[winner], first, last)
     return best, count > 0
 
 
@@ -104,9 +115,9 @@ def _scan_factor(
 ) -> tuple[Split, bool]:
     level_count = training.level_counts[predictor]
     present = tabulate(training.ranks[predictor], level_count, rows, training.classes, bag.weights, table.totals)
-    varies = present & (present - 1) != 0
+    varies = not _is_one_bit(present)
     if varies:
         merit, mask = best_level_set(table, level_count, present, totals, stream)
         if merit > best.merit:
-            best = Split(merit, predictor, mask, 0, 0)
+            best = Split(merit, predictor, mask, 0, 0, _is_one_bit(present & mask), _is_one_bit(present & ~mask))
     return best, varies
