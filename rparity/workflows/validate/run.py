@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from rparity.errors import InputError
+from rparity.results.base import most_severe_first
 from rparity.results.document import Results
 from rparity.results.validation import ModelComparison, ModelValidation
 from rparity.validation.assess import assess_model
 from rparity.validation.comparison import compare_on_sample
 from rparity.validation.criteria import validation_criteria
 from rparity.validation.discrimination import Ranking
-from rparity.validation.findings import SEVERITIES, all_findings
+from rparity.validation.findings import all_findings
 from rparity.validation.sample import Sample
 from rparity.workflows.provenance import now, provenance
 from rparity.workflows.publish import Published, ReportOptions, publish
@@ -43,7 +44,7 @@ def validation_results(request: Request, announce: Announce = lambda step: None)
         verdict="unchecked",
         created=now(),
         title=f"Model validation: {request.file.name}",
-        findings=sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)),
+        findings=most_severe_first(findings),
         criteria=validation_criteria(models),
         scored_data=data.description,
         models=models,

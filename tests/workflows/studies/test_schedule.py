@@ -1,5 +1,6 @@
 """However the splits are shared out or interrupted, the results are those of one process."""
 
+import multiprocessing
 import os
 import shutil
 import signal
@@ -77,13 +78,14 @@ def test_an_interrupted_run_goes_on_and_leaves_earlier_outputs_whole(tmp_path, e
     out = tmp_path / "out"
     run(EVERY_KEY, out, overrides={"iterations": 2})
     earlier = {path.name: path.read_bytes() for path in out.iterdir()}
-    command = ["run", EVERY_KEY, "--iterations", "300", "--jobs", "1", "--no-report", "--out", out]
+    command = ["run", EVERY_KEY, "--iterations", "300", "--jobs", "2", "--no-report", "--out", out]
     with subprocess.Popen([sys.executable, "-m", "rparity", *command], stderr=subprocess.PIPE, text=True) as process:
         deadline = time.monotonic() + WAIT_SECONDS
         while not any(out.glob(".progress/*/*.json")) and time.monotonic() < deadline:
             time.sleep(0.01)
         process.send_signal(ending)
-        assert "Traceback" not in process.communicate()[1]
+        # This waits until the workers too have closed standard error.
+        assert "Traceback" not in process.communicate(timeout=WAIT_SECONDS)[1]
     assert {path.name: path.read_bytes() for path in out.iterdir() if path.is_file()} == earlier
 
     progress = []
@@ -91,6 +93,20 @@ def test_an_interrupted_run_goes_on_and_leaves_earlier_outputs_whole(tmp_path, e
     assert 1 < progress[0] < 300
     assert ginis(out) == alone(EVERY_KEY, tmp_path, LONG)
     assert not (out / ".progress").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these workers are forked")
+def test_a_killed_worker_stops_the_run_and_the_same_command_goes_on(tmp_path):
+    def kill_our_workers(done):
+        if done > 1:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+
+    others = set(multiprocessing.active_children())
+    with pytest.raises(SetupError, match="worker process was killed"):
+        run(INDEPENDENT, tmp_path, kill_our_workers, LONG, jobs=2)
+    run(INDEPENDENT, tmp_path, overrides=LONG, jobs=2)
+    assert ginis(tmp_path) == alone(INDEPENDENT, tmp_path, LONG)
 
 
 def test_the_progress_of_another_run_is_not_used(tmp_path):
