@@ -91,6 +91,6 @@ def pick_maximum(values: np.ndarray, count: int, best: float, stream: Stream, si
             unread += value >= best
             winner = position if value > best else winner
             ties = 2 if value > best else ties
-            best = value if value > best else best
+            best = max(best, value)
     stream.cursor[0] += unread
     return winner, best

@@ -41,7 +41,7 @@ def add_losses(
 ) -> None:
     """Add the losses of a tree whose out-of-bag `rows` have just been routed."""
     present, right_before, right_after = sums.counts[0], sums.counts[1], sums.counts[2]
-    _count_right(nodes, rows, classes, router.leaves, present, right_before)
+    _count_right(rows, classes, router.classes, present, right_before)
     for index in range(nodes.size):
         if nodes[index]["predictor"] != LEAF:
             sums.used[nodes[index]["predictor"]] = 1
@@ -50,7 +50,7 @@ def add_losses(
             continue
         sums.used[predictor] = 0
         _route_shuffled(nodes, rows, router.values[predictor], router, sums, stream)
-        _count_right(nodes, rows, classes, router.leaves, present, right_after)
+        _count_right(rows, classes, router.classes, present, right_after)
         for column in range(present.size):
             if present[column]:
                 loss = (right_before[column] - right_after[column]) / present[column]
@@ -76,14 +76,14 @@ def _route_shuffled(
 
 @kernel
 def _count_right(
-    nodes: np.ndarray, rows: np.ndarray, classes: np.ndarray, leaves: np.ndarray, present: np.ndarray, right: np.ndarray
+    rows: np.ndarray, classes: np.ndarray, predicted: np.ndarray, present: np.ndarray, right: np.ndarray
 ) -> None:
     for column in range(present.size):
         present[column], right[column] = 0, 0
     all_right = 0
     for index in range(rows.size):
         label = classes[rows[index]]
-        is_right = nodes[leaves[rows[index]]]["target"] == label
+        is_right = predicted[rows[index]] == label
         present[label] += 1
         right[label] += is_right
         all_right += is_right

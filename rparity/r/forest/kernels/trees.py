@@ -57,7 +57,7 @@ def grow_batch(shop: Workshop, batch: Batch, stream: Stream) -> int:
         tree, voters = nodes[:size], shop.voters[: _list_voters(bag.counts, shop.voters)]
         out_of_bag = voters[: voters.size - (shop.voters.size - bag.counts.size)]
         route(tree, voters, shop.router)
-        add_votes(tree, voters, shop.router.leaves, shop.election.votes)
+        add_votes(voters, shop.router.classes, shop.election.votes)
         update_standings(shop.election, out_of_bag, shop.standings)
         elect_out_of_bag(shop.election, shop.standings, training.classes, stream, batch.errors[grown])
         if shop.permutation.wanted:
