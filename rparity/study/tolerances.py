@@ -27,6 +27,15 @@ FITTED = Standard(
         reason="The two sides solve the same steps with different linear algebra, which moves only the last digits.",
     ),
 )
+SEPARATED = Standard(
+    "Coefficients with no finite estimate, and scores from them",
+    Tolerance(
+        atol=1e-5,
+        rtol=1e-5,
+        reason="Under separation a probability is so near 1 that its last bit moves such a term in about the seventh "
+        "digit. R differs from itself as much when the rows are put in another order.",
+    ),
+)
 GINI = Standard(
     "Ginis, boxplots and the final table",
     Tolerance(
@@ -38,7 +47,7 @@ GINI = Standard(
 PERCENT = Standard(
     "Percent of best", Tolerance(atol=1e-9, rtol=0, reason="The Gini's tolerance, in percent of a Gini as low as 0.1.")
 )
-STANDARDS = (EXACT, SUMMARY, FITTED, GINI, PERCENT)
+STANDARDS = (EXACT, SUMMARY, FITTED, SEPARATED, GINI, PERCENT)
 
 FITTED_PARTS = (values.WEIGHTS, values.COEFFICIENTS, values.IMPORTANCE, values.ACCURACY, values.FIRST_SCORES)
 

@@ -10,6 +10,7 @@ from studies import EVERY_KEY, INDEPENDENT, KEPT, TITANIC_DATA, run, write_study
 from rparity.errors import InputError
 from rparity.study.bundled import TITANIC_STUDY
 from rparity.study.spec import load_study
+from rparity.study.tolerances import FITTED, SEPARATED
 from rparity.workflows.record import record_study
 
 
@@ -86,3 +87,15 @@ def test_a_later_split_that_r_cannot_score_is_told_with_its_number(tmp_path):
     study = write_study(tmp_path, f'{KEPT}\nfactors = ["parch"]', 'kind = "glm"\nformula = "survived ~ parch"')
     with pytest.raises(InputError, match=r"Split \d+, model 'M'"):
         record_study(load_study(study, seed=3, iterations=60), tmp_path / "reference")
+
+
+@needs_r
+def test_only_a_term_that_separation_leaves_unbounded_gets_the_wider_tolerance(tmp_path):
+    # Nobody with more than four siblings aboard survived.
+    study = write_study(tmp_path, model='kind = "glm"\nformula = "survived ~ sex + pclass + I(sibsp > 4)"')
+    results = recorded_and_run(study, tmp_path)
+    assert_whole_parity(results)
+    (coefficients,) = (value for value in results.parity.values if value.name == "M.coefficients")
+    assert coefficients.tolerance == FITTED.tolerance
+    assert coefficients.column_tolerances == {"I(sibsp > 4)TRUE": SEPARATED.tolerance}
+    assert SEPARATED.subject in [criterion.name for criterion in results.criteria]

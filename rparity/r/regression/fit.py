@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
 
 from rparity.errors import InputError
 from rparity.r.arguments import Doubles, one_of
 from rparity.r.formula.design import Design
 from rparity.r.formula.frame import ModelFrame
 from rparity.r.regression import messages
-from rparity.r.regression.aliasing import triangle
 from rparity.r.regression.call import GlmCall
 from rparity.r.regression.families import Family
-from rparity.r.regression.fitting import Problem, Solution
+from rparity.r.regression.fitting import Problem, Solution, unscaled_covariance
 from rparity.r.regression.prediction import predict_link
 from rparity.r.regression.summary import GlmSummary, dispersion_warnings, summarise
 
@@ -137,10 +135,8 @@ class GlmFit:
 
     def vcov(self) -> pd.DataFrame:
         kept, names = self.solution.kept, list(self.design.names)
-        root = triangle(self.problem.x[:, kept], self.solution.working_weights)
-        inverse = linalg.solve_triangular(root, np.eye(self.rank))
         covariance = np.full((len(names), len(names)), np.nan)
-        covariance[np.ix_(kept, kept)] = self.dispersion * (inverse @ inverse.T)
+        covariance[np.ix_(kept, kept)] = self.dispersion * unscaled_covariance(self.problem.x, self.solution)
         return pd.DataFrame(covariance, names, names)
 
     def residuals(self, type: str = "deviance") -> Doubles:

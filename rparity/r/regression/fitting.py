@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import linalg
 
 from rparity.errors import InputError
 from rparity.r.arguments import Doubles
 from rparity.r.regression import messages
-from rparity.r.regression.aliasing import independent_columns
+from rparity.r.regression.aliasing import independent_columns, triangle
 from rparity.r.regression.engine import DEVIANCE_FLOOR, LeftDomainError, Run, run_steps
 from rparity.r.regression.families import Family
 from rparity.r.regression.response import Response
@@ -54,6 +55,13 @@ def linear_predictor(x: Doubles, coefficients: Doubles) -> Doubles:
     for column, coefficient in zip(x.T, coefficients, strict=True):
         total += column * coefficient
     return total
+
+
+def unscaled_covariance(x: Doubles, solution: Solution) -> Doubles:
+    """Of the coefficients that are not aliased, for a dispersion of 1."""
+    root = triangle(x[:, solution.kept], solution.working_weights)
+    inverse = linalg.solve_triangular(root, np.eye(solution.rank))
+    return inverse @ inverse.T
 
 
 def solve(problem: Problem, start: Doubles | None = None, eta: Doubles | None = None) -> Solution:

@@ -38,13 +38,13 @@ class SubsetFitter:
         """None where a column is aliased. The rows may then lack a level, which `glm` would drop."""
         response = self.whole.response
         part = replace(response, y=response.y[rows], weights=response.weights[rows], trials=response.trials[rows])
-        solution = solve(replace(self.whole, x=self._matrix(rows), response=part, offset=self.whole.offset[rows]))
+        solution = solve(replace(self.whole, x=self.matrix(rows), response=part, offset=self.whole.offset[rows]))
         return solution if solution.kept.all() else None
 
     def predict(self, solution: Solution, rows: np.ndarray) -> Doubles:
         with np.errstate(all="ignore"):
-            return self.whole.family.link.inverse(linear_predictor(self._matrix(rows), solution.coefficients))
+            return self.whole.family.link.inverse(linear_predictor(self.matrix(rows), solution.coefficients))
 
-    def _matrix(self, rows: np.ndarray) -> Doubles:
+    def matrix(self, rows: np.ndarray) -> Doubles:
         """Stored by column, as `glm` stores its own: the order in memory decides the last bits."""
         return self.whole.x.T.take(rows, axis=1).T

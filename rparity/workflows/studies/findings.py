@@ -9,7 +9,7 @@ from rparity.results.base import Finding, Severity
 from rparity.study import values
 from rparity.study.forest import Forest
 from rparity.study.gini import FALLING, RISING
-from rparity.study.logistic import SYMPTOMS
+from rparity.study.logistic import RUNAWAY_TERMS, SYMPTOMS
 from rparity.study.prepare import Prepared
 from rparity.workflows.studies.execution import FinishedStudy
 
@@ -145,6 +145,8 @@ def _occurrence(study: FinishedStudy, name: str, symptom: str) -> str | None:
     if symptom == "aliased":
         absent = study.tables[values.of_model(name, values.COEFFICIENTS)].isna().any()
         return f"{text}: {_listed(list(absent.index[absent]))}"
+    if symptom == "separated" and (terms := list(study.tables[values.of_model(name, RUNAWAY_TERMS)])):
+        return f"{text}: {_listed(terms)}"
     return f"{text}: {int(counts.max()):,} rows" if symptom == "dropped_rows" else text
 
 

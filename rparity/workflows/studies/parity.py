@@ -1,5 +1,6 @@
 """A finished study's trace beside R's."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +13,10 @@ from rparity.parity.rules import Rule, Rules
 from rparity.parity.trace import Trace, Value
 from rparity.results.parity import Source
 from rparity.study import values
+from rparity.study.logistic import RUNAWAY_TERMS
 from rparity.study.r_script.spelling import ScriptStep
 from rparity.study.summarise import boxplot_table, final_table, level_counts, number_summary
-from rparity.study.tolerances import PERCENT, standard_of
+from rparity.study.tolerances import PERCENT, SEPARATED, standard_of
 from rparity.tables.names import column_key
 from rparity.workflows.studies.execution import FinishedStudy
 from rparity.workflows.studies.references import StudyReference
@@ -28,7 +30,7 @@ def compare_study(
 ) -> Comparison:
     """`other_engine` names the models that are not R's, and so cannot match cell by cell."""
     ours, left_out = _python_values(study, reference), _left_out(study, steps, reference, other_engine)
-    r_values, python_values = [], []
+    r_values, python_values, spellings = [], [], {}
     for step in steps:
         for name in step.notes:
             recorded = reference.value(name)
@@ -37,13 +39,15 @@ def compare_study(
                 continue
             made = ours[name]
             if name in study.tables:
-                theirs, made = _same_columns(reference.frame(name).head(len(made)), made)
+                theirs = reference.frame(name).head(len(made))
+                spellings[name] = _spellings_in_r(theirs, made)
+                theirs, made = _same_columns(theirs, made.rename(columns=spellings[name]))
                 recorded = Value.of(name, theirs, recorded.source)
             elif name == values.STATES:
                 recorded = Value.of(name, reference.matrix(name)[: len(made)], recorded.source)
             r_values.append(recorded)
             python_values.append(Value.of(name, made, _source(step, name)))
-    rules = _rules([value.name for value in python_values])
+    rules = Rules(rules=[*_rules([value.name for value in python_values]), *_separation_rules(study, spellings)])
     return compare(Trace(tuple(r_values)), Trace(tuple(python_values)), rules, in_step=study.tables, reconcile=False)
 
 
@@ -73,11 +77,14 @@ def _left_out(
     return reasons
 
 
-def _same_columns(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A term that one side lacks is missing there, so it differs. R may have read another letter case."""
+def _spellings_in_r(theirs: pd.DataFrame, ours: pd.DataFrame) -> dict[str, str]:
+    """R may have read a file whose header is in another letter case."""
     spellings = {column_key(name): name for name in theirs.columns.difference(ours.columns)}
-    unmatched = ours.columns.difference(theirs.columns)
-    ours = ours.rename(columns={name: spellings.pop(column_key(name), name) for name in unmatched})
+    return {name: spellings.pop(column_key(name), name) for name in ours.columns.difference(theirs.columns)}
+
+
+def _same_columns(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A term that one side lacks is missing there, so it differs."""
     columns = theirs.columns.union(ours.columns, sort=False)
     return theirs.reindex(columns=columns), ours.reindex(columns=columns)
 
@@ -87,8 +94,19 @@ def _source(step: ScriptStep, name: str) -> Source:
     return Source(file=f"{module.replace('.', '/')}.py", code=step.name)
 
 
-def _rules(names: list[str]) -> Rules:
+def _rules(names: list[str]) -> list[Rule]:
     rules = [Rule(value=name, **standard_of(name).tolerance.model_dump()) for name in names]
     if values.TABLE in names:
         rules.append(Rule(value=values.TABLE, column="percent_of_best", **PERCENT.tolerance.model_dump()))
-    return Rules(rules=rules)
+    return rules
+
+
+def _separation_rules(study: FinishedStudy, spellings: dict[str, dict[str, str]]) -> Iterator[Rule]:
+    """Only the terms that run off get the wider tolerance. `spellings` has R's names for each table's columns."""
+    tolerance = SEPARATED.tolerance.model_dump()
+    for model in study.models:
+        runaway, coefficients = (values.of_model(model, part) for part in (RUNAWAY_TERMS, values.COEFFICIENTS))
+        for term in study.tables.get(runaway, ()):
+            yield Rule(value=coefficients, column=spellings[coefficients].get(term, term), **tolerance)
+        if study.first.rows.get(runaway):
+            yield Rule(value=values.of_model(model, values.FIRST_SCORES), **tolerance)

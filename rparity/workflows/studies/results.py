@@ -6,6 +6,7 @@ from rparity.parity.findings import parity_findings, tolerance_text
 from rparity.parity.reference import sha256_of
 from rparity.results.base import Criterion, Finding, Provenance, most_severe_first
 from rparity.results.document import Results
+from rparity.results.parity import Parity
 from rparity.study.bundled import published_table
 from rparity.study.models import ForestEngine
 from rparity.study.r_script.script import write_script
@@ -50,7 +51,7 @@ def study_results(
         parity = comparison.parity
         first_divergence = comparison.first_divergence or engine_divergence(study, equivalences, reference)
         findings = [*parity_findings(parity, comparison.first_divergence), *findings]
-        criteria = [*_parity_criteria(), *criteria]
+        criteria = [*_parity_criteria(parity), *criteria]
     results = Results(
         kind="study",
         verdict="unchecked",
@@ -69,10 +70,12 @@ def study_results(
     return results.model_copy(update={"verdict": results.derived_verdict()})
 
 
-def _parity_criteria() -> list[Criterion]:
+def _parity_criteria(parity: Parity) -> list[Criterion]:
+    used = [tolerance for value in parity.values for tolerance in (value.tolerance, *value.column_tolerances.values())]
     return [
         Criterion(name=subject, threshold=tolerance_text(tolerance), reason=tolerance.reason)
         for subject, tolerance in STANDARDS
+        if tolerance in used
     ]
 
 
