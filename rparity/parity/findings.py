@@ -2,7 +2,7 @@
 
 from rparity.parity.compare.pieces import ONLY_IN_R
 from rparity.parity.compare.wording import listed
-from rparity.parity.rules import Rule, Rules
+from rparity.parity.rules import STD_ERROR_REASON, Rule, Rules
 from rparity.results.base import Criterion, Finding
 from rparity.results.parity import FirstDivergence, Parity, Tolerance
 
@@ -76,9 +76,15 @@ def coverage_findings(parity: Parity) -> list[Finding]:
     return [Finding(id="not-covered", severity="low", title=title, detail=detail, remedy=NOTHING_COMPARED_MEND)]
 
 
-def parity_criteria(rules: Rules) -> list[Criterion]:
+def parity_criteria(rules: Rules, parity: Parity) -> list[Criterion]:
     general = Criterion(name="Every cell", threshold=tolerance_text(rules.tolerance), reason=rules.tolerance.reason)
-    return [general, *(_criterion(rule, rules) for rule in rules.rules)]
+    of_errors = {
+        Criterion(name="A glm's standard errors", threshold=tolerance_text(tolerance), reason=tolerance.reason)
+        for value in parity.values
+        for tolerance in value.column_tolerances.values()
+        if tolerance.reason == STD_ERROR_REASON
+    }
+    return [general, *sorted(of_errors, key=str), *(_criterion(rule, rules) for rule in rules.rules)]
 
 
 def _criterion(rule: Rule, rules: Rules) -> Criterion:
@@ -93,7 +99,8 @@ def _criterion(rule: Rule, rules: Rules) -> Criterion:
 
 
 def tolerance_text(tolerance: Tolerance) -> str:
-    return f"|Python − R| ≤ {tolerance.atol:g} + {tolerance.rtol:g} × |R|"
+    terms = [f"{tolerance.atol:g}"] * bool(tolerance.atol) + [f"{tolerance.rtol:g} × |R|"] * bool(tolerance.rtol)
+    return f"|Python − R| ≤ {' + '.join(terms)}" if terms else "Python = R"
 
 
 def _high(id: str, title: str, detail: str, remedy: str) -> Finding:

@@ -52,7 +52,7 @@ class Reference:
         """The R that made it, for a report's provenance."""
         r = self.manifest.r
         facts = {"Platform": r.platform, "Generator": r.generator, "Collation": r.collation, "BLAS": r.blas}
-        return {"R": r.version, **facts, **r.packages}
+        return {"R": r.version.removeprefix("R version "), **facts, **r.packages}
 
 
 def sha256_of(path: Path) -> str:

@@ -18,6 +18,8 @@ from rparity.study.split import Split
 
 # Tables for the findings and the tolerances. R's script does not make them, so they are not compared.
 SYMPTOMS, RUNAWAY_TERMS = "symptoms", "runaway"
+# Two scores within this share of each other are equal but for the rounding of a fit.
+ROUNDING = 1e-12
 UNSCORABLE_REMEDY = "Merge its rare values in the file, add it to data.drop, or use data.indicators."
 
 
@@ -35,7 +37,7 @@ class Logistic(Model):
         if self.shortcut and not score_development and (solution := self.shortcut.fit(split.development)):
             scores = self.shortcut.predict(solution, split.holdout)
             x = self.shortcut.matrix(split.development)
-            return Scored(scores, None, self._tables(self.shortcut.names, x, solution, dropped_rows=0))
+            return Scored(scores, None, self._tables(self.shortcut.names, x, solution, scores, dropped_rows=0))
         development, holdout = self.frame.take(split.development), self.frame.take(split.holdout)
         fit = glm(self.spec.formula, development, "binomial", self.spec.link, warn=False)
         try:
@@ -46,13 +48,15 @@ class Logistic(Model):
         return Scored(
             scores,
             fit.predict(development, type="response", warn=False) if score_development else None,
-            self._tables(fit.design.names, fit.problem.x, fit.solution, dropped_rows),
+            self._tables(fit.design.names, fit.problem.x, fit.solution, scores, dropped_rows),
         )
 
     def definition(self) -> str:
         return f"{self.spec.formula}, {self.spec.link} link"
 
-    def _tables(self, names: tuple[str, ...], x: Doubles, solution: Solution, dropped_rows: int) -> dict[str, Row]:
+    def _tables(
+        self, names: tuple[str, ...], x: Doubles, solution: Solution, scores: Doubles, dropped_rows: int
+    ) -> dict[str, Row]:
         return {
             values.FIT: {"rows": solution.mu.size, "iterations": solution.iterations},
             self.terms: dict(zip(names, solution.estimates.tolist(), strict=True)),
@@ -62,5 +66,11 @@ class Logistic(Model):
                 "separated": is_separated(solution),
                 "not_converged": not solution.converged,
                 "dropped_rows": dropped_rows,
+                "near_ties": _has_near_ties(scores),
             },
         }
+
+
+def _has_near_ties(scores: Doubles) -> bool:
+    distinct = np.unique(scores)
+    return bool((np.diff(distinct) < ROUNDING * distinct[1:]).any())

@@ -32,8 +32,8 @@ SEPARATED = Standard(
     Tolerance(
         atol=1e-5,
         rtol=1e-5,
-        reason="Under separation a probability is so near 1 that its last bit moves such a term in about the seventh "
-        "digit. R differs from itself as much when the rows are put in another order.",
+        reason="Under separation a probability is so near 1 that its last bit can move such a term in the seventh "
+        "digit. R too differs from itself there, when the rows are put in another order.",
     ),
 )
 GINI = Standard(

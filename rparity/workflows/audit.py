@@ -52,7 +52,7 @@ def run_audit(audit: Audit, out: Path, options: ReportOptions, progress: Callabl
         created=now(),
         title=f"Audit of {audit.port.name} against {script}",
         findings=[*parity_findings(parity, first), *coverage_findings(parity)],
-        criteria=parity_criteria(rules),
+        criteria=parity_criteria(rules, parity),
         parity=parity,
         provenance=provenance(hashes, {"The port ran with": ran_with}, reference.describe_r()),
     )

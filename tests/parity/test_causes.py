@@ -6,6 +6,9 @@ import pytest
 from audited import SCRIPTS, audit
 from oracle import ROOT
 
+from rparity.parity.findings import parity_criteria
+from rparity.parity.rules import Rules
+
 SKLEARN = "from sklearn.metrics import roc_auc_score"
 MORE_SKLEARN = f"""{SKLEARN}, roc_curve
 from sklearn.ensemble import RandomForestClassifier
@@ -82,6 +85,11 @@ def test_a_planted_fault_is_located_and_named(fault):
     assert (SCRIPTS / "loans.R").read_text().splitlines()[first.line - 1].startswith(f"{name} <- ")
     assert first.python_source.code.startswith(f"{name.replace('.', '_')} = ")
     assert bool(first.evidence) == bool(first.mend) == bool(cause)
+
+
+def test_the_wider_tolerance_of_standard_errors_is_among_the_criteria():
+    criteria = parity_criteria(Rules(), audit("loans").parity)
+    assert [criterion.name for criterion in criteria] == ["Every cell", "A glm's standard errors"]
 
 
 def test_another_reference_level_is_told_in_the_names_of_the_data():

@@ -9,6 +9,7 @@ from studies import EVERY_KEY, INDEPENDENT, KEPT, TITANIC_DATA, run, write_study
 
 from rparity.errors import InputError
 from rparity.study.bundled import TITANIC_STUDY
+from rparity.study.r_script.spelling import literal, readable
 from rparity.study.spec import load_study
 from rparity.study.tolerances import FITTED, SEPARATED
 from rparity.workflows.record import record_study
@@ -26,6 +27,10 @@ def assert_whole_parity(results):
 @pytest.mark.parametrize("study", [EVERY_KEY, INDEPENDENT], ids=lambda study: study.stem)
 def test_a_stored_reference_is_matched(tmp_path, study):
     assert_whole_parity(run(study, tmp_path, reference=study.with_suffix("")))
+
+
+def test_the_report_spells_out_what_the_script_escapes():
+    assert readable(literal("Лес \\u{041b}\n")) == r'"Лес \\u{041b}\n"'
 
 
 def test_a_changed_option_is_named(tmp_path):

@@ -31,7 +31,7 @@ def plant_errors(outcomes: Sequence[Outcome]) -> list[PlantedError]:
 
 
 def _plant(outcome: Outcome, error: Callable[[Strip, int], tuple[str, Column]]) -> Iterator[PlantedError]:
-    for strip in reversed(outcome.agreeing):
+    for strip in outcome.agreeing:
         usable = np.flatnonzero(np.isfinite(strip.python.cells))
         if not usable.size or outcome.rules.acceptance(strip.place.part):
             continue

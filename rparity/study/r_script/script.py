@@ -69,7 +69,7 @@ def _spelt(step: ScriptStep, in_loop: bool = False) -> str:
         return "if (i == 1) checkpoint" if values.is_first_scores(name) else "note"
 
     notes = [f"{noting(name)}{note_call(name)}{code})" for name, code in step.notes.items()]
-    return "\n".join([f"# {literal(step.name)[1:-1]}", step.code, *notes])
+    return "\n".join([f"# {step.name}", step.code, *notes])
 
 
 def _header(data: Prepared) -> str:

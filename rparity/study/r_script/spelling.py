@@ -1,5 +1,6 @@
 """Values from a study file as R literals. Users' text reaches the script only through these."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,15 @@ class ScriptStep(NamedTuple):
     code: str
     python: str
     notes: Mapping[str, str] = {}
+
+
+def readable(code: str) -> str:
+    """Code for people: the letters that a literal escapes, so as to suit any locale, are spelt out."""
+
+    def spell(match: re.Match[str]) -> str:
+        return letter if match[1] and (letter := chr(int(match[1], 16))).isalpha() else match[0]
+
+    return re.sub(r"\\\\|\\u\{([0-9a-f]{4})\}", spell, code)
 
 
 def is_plain(name: str) -> bool:

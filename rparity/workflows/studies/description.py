@@ -10,7 +10,7 @@ from rparity.study.bundled import Published
 from rparity.study.model import Model
 from rparity.study.models import ForestEngine
 from rparity.study.prepare import Prepared
-from rparity.study.r_script.spelling import ScriptStep
+from rparity.study.r_script.spelling import ScriptStep, readable
 from rparity.study.spec import SplitSpec
 from rparity.study.summarise import SUMMARY_LABELS, final_table, level_counts, number_summary
 from rparity.workflows.studies.execution import FinishedStudy
@@ -43,7 +43,10 @@ def describe_study(
             _describe_model(study, model, ours[name], theirs.get(name), printed.get(name))
             for name, model in study.models.items()
         ],
-        steps=[Step(name=step.name, r_code=step.code, python=step.python, values=list(step.notes)) for step in steps],
+        steps=[
+            Step(name=step.name, r_code=readable(step.code), python=step.python, values=list(step.notes))
+            for step in steps
+        ],
     )
 
 

@@ -18,6 +18,7 @@ from rparity.results.parity import Source
 from rparity.study import values
 from rparity.study.bundled import titanic_reference
 from rparity.study.r_script.script import note_call
+from rparity.study.r_script.spelling import readable
 from rparity.workflows.studies.identity import Identity
 
 
@@ -33,7 +34,7 @@ class StudyReference:
         value = self.stored.trace[name]
         for number, line in enumerate(self._script_lines, start=1):
             if note_call(name) in line:
-                return replace(value, source=Source(file=value.source.file, line=number, code=line.strip()))
+                return replace(value, source=Source(file=value.source.file, line=number, code=readable(line.strip())))
         return value
 
     def matrix(self, name: str) -> np.ndarray:

@@ -15,6 +15,7 @@ from rparity.validation.criteria import validation_criteria
 from rparity.validation.equivalence import equivalence_criterion, equivalence_finding
 from rparity.workflows.provenance import now, provenance
 from rparity.workflows.studies.assessment import assess_first_split, compare_models, first_split_findings
+from rparity.workflows.studies.causes import with_cause
 from rparity.workflows.studies.description import describe_study
 from rparity.workflows.studies.engines import engine_divergence, forest_equivalences
 from rparity.workflows.studies.execution import FinishedStudy
@@ -49,8 +50,9 @@ def study_results(
     if reference:
         comparison = compare_study(study, steps, reference, list(equivalences))
         parity = comparison.parity
-        first_divergence = comparison.first_divergence or engine_divergence(study, equivalences, reference)
-        findings = [*parity_findings(parity, comparison.first_divergence), *findings]
+        first = with_cause(comparison.first_divergence, study.tables) if comparison.first_divergence else None
+        first_divergence = first or engine_divergence(study, equivalences, reference)
+        findings = [*parity_findings(parity, first), *findings]
         criteria = [*_parity_criteria(parity), *criteria]
     results = Results(
         kind="study",
