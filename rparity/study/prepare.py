@@ -98,7 +98,6 @@ def _rows_to_keep(frame: pd.DataFrame, spec: StudySpec) -> NDArray[np.bool_]:
         emptiest = frame.isna().sum().idxmax()
         raise InputError(
             f"data.omit_missing leaves {complete.sum():,} rows, without both classes of "
-            f"{spec.data.target!r}. "
-            f"{emptiest!r} is missing most often: add it to data.drop or data.impute_mean."
+            f"{spec.data.target!r}. {emptiest!r} is missing most often: add it to data.drop or data.impute_mean."
         )
     return complete

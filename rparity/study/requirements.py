@@ -52,9 +52,8 @@ def _require_usable_factor(column: pd.Series, model: ModelSpec, spec: StudySpec,
 
 def _require_no_gap(missing: NDArray[np.bool_], name: str, table: Table) -> None:
     if missing.any():
+        more = f" and in {missing.sum() - 1:,} more" if missing.sum() > 1 else ""
         raise InputError(
-            f"{table.place(int(missing.argmax()))}: {name!r} is missing here and in "
-            f"{missing.sum() - 1:,} more "
-            "rows, and this model takes no missing values. Add the column to data.impute_mean or data.drop, "
-            "or set data.omit_missing = true."
+            f"{table.place(int(missing.argmax()))}: {name!r} is missing in this row{more}, and this model takes no "
+            "missing values. Add the column to data.impute_mean or data.drop, or set data.omit_missing = true."
         )

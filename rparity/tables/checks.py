@@ -1,6 +1,7 @@
 """What a command requires of a column. Each refusal names the first line at fault and the remedy."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -87,6 +88,17 @@ def require_two_values(table: Table, name: str, rows: Rows | None = None) -> Non
             f"{table.place(row)}: the target {name!r} has a third value, {text!r}, "
             f"beside {typed[0]!r} and {typed[1]!r}. {remedy}"
         )
+
+
+def look_alike_labels(column: pd.Series) -> tuple[str, str] | None:
+    """The first two labels that differ only in letter case, spacing, a final stop or their Unicode form."""
+    first_spellings: dict[str, str] = {}
+    for label in column.dropna().unique():
+        words = unicodedata.normalize("NFKC", label).casefold().split()
+        other = first_spellings.setdefault(" ".join(words).rstrip("."), label)
+        if other != label:
+            return other, label
+    return None
 
 
 def first_non_number(table: Table, name: str) -> str:

@@ -38,7 +38,7 @@ def test_an_indicator_finds_a_number_however_it_is_typed(tmp_path, equals):
         ({"data": 'factors = ["age"]\nimpute_mean = ["age"]'}, "'age' is made a factor, so it has no mean"),
         ({"model": 'kind = "glm"\nformula = "pclass ~ sex"'}, "must have data.target, 'survived'"),
         ({"model": 'kind = "glm"\nformula = "survived ~ system(1)"'}, "model[1].formula"),
-        ({"model": SIGNS + "{ age = 1 }"}, "titanic.csv, line 17: 'age' is missing here and in 262 more rows"),
+        ({"model": SIGNS + "{ age = 1 }"}, "titanic.csv, line 17: 'age' is missing in this row and in 262 more"),
         ({"model": SIGNS + "{ sex = 1 }"}, "titanic.csv, line 2"),
         ({"model": SIGNS + "{ pclass = 1, PCLASS = -1 }"}, "names one column twice"),
         ({"data": "", "model": ON_X}, "'name' has 1,307 levels, and the limit for a predictor is 500"),

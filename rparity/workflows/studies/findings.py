@@ -11,6 +11,9 @@ from rparity.study.forest import Forest
 from rparity.study.gini import FALLING, RISING
 from rparity.study.logistic import RUNAWAY_TERMS, SYMPTOMS
 from rparity.study.prepare import Prepared
+from rparity.study.requirements import used_columns
+from rparity.tables.checks import look_alike_labels
+from rparity.tables.columns import Kind
 from rparity.workflows.studies.execution import FinishedStudy
 
 NAMES_SHOWN = 6
@@ -21,8 +24,7 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
         "medium",
         "Some fitted probabilities are 0 or 1",
         "A predictor separates some rows completely, or has extreme values. A separated "
-        "coefficient has no finite "
-        "estimate: its value is only where the iteration stopped.",
+        "coefficient has no finite estimate: its value is only where the iteration stopped.",
         "Merge rare levels, cap extreme values, or remove a predictor that gives the outcome away.",
     ),
     "not_converged": (
@@ -50,7 +52,7 @@ GLM_FINDINGS: dict[str, tuple[str, Severity, str, str, str]] = {
 
 
 def study_findings(study: FinishedStudy) -> list[Finding]:
-    return [*_preparation(study.data), *_directions(study), *_glm_symptoms(study)]
+    return [*_look_alike_levels(study.data), *_preparation(study.data), *_directions(study), *_glm_symptoms(study)]
 
 
 def divisor_finding(study: FinishedStudy) -> Finding:
@@ -66,6 +68,21 @@ def divisor_finding(study: FinishedStudy) -> Finding:
         f"highest. This report divides by the highest. {here}",
         remedy="Divide by the highest mean.",
     )
+
+
+def _look_alike_levels(data: Prepared) -> Iterator[Finding]:
+    in_file, used = data.table.frame, {name for model in data.spec.models for name in used_columns(model, data.frame)}
+    for name in data.frame.select_dtypes("category"):
+        if name in used and data.table.kinds[name] is Kind.TEXT and (alike := look_alike_labels(in_file[name])):
+            rarer = min((in_file[name] == label for label in alike), key=pd.Series.sum)
+            yield Finding(
+                id="look-alike-levels",
+                severity="high",
+                title=f"{name} has both {alike[0]!r} and {alike[1]!r}, which are kept as two levels",
+                detail="They differ only in letter case, spacing, a final stop or their Unicode form, and R keeps "
+                f"such labels apart too. The rarer is first at {data.table.place(int(rarer.argmax()))}.",
+                remedy="If they mean one thing, spell them alike in the file.",
+            )
 
 
 def _preparation(data: Prepared) -> Iterator[Finding]:
@@ -93,8 +110,7 @@ def _preparation(data: Prepared) -> Iterator[Finding]:
             severity="medium",
             title="Rows with missing values are dropped",
             detail=f"{omitted:,} of {len(in_file):,} rows ({omitted / len(in_file):.1%}) are "
-            "left out before the "
-            "split. The results describe the complete rows alone.",
+            "left out before the split. The results describe the complete rows alone.",
             remedy="Check that the dropped rows resemble the rest, or impute their values.",
         )
 
@@ -108,8 +124,7 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
             severity="medium",
             title="A forest is scored by the probability of the non-event",
             detail=f"The score of {_listed(forests)} is the probability that {study.data.target} "
-            f"is “{non_event}”. "
-            "It gives a positive Gini only because pROC picks the direction from the holdout itself.",
+            f"is “{non_event}”. It gives a positive Gini only because pROC picks the direction from the holdout itself.",
             remedy="Score by the event's probability, and fix the direction beforehand.",
         )
     flipped = []

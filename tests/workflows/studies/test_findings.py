@@ -1,5 +1,5 @@
 import pytest
-from studies import EVERY_KEY, INDEPENDENT, KEPT, run, write_study
+from studies import EVERY_KEY, INDEPENDENT, KEPT, TITANIC_DATA, run, write_study
 
 from rparity.errors import InputError
 
@@ -24,6 +24,12 @@ def test_each_names_what_the_run_met(tmp_path):
     assert "Aliased, in 20 of 20 splits: I(2 * age)" in findings["aliased-columns"]
     assert "percent-of-best-divisor" not in findings
     assert "Scorecard, in 40 of 40 splits: 264 rows" in found(INDEPENDENT, tmp_path)["dropped-rows"]
+
+
+def test_a_label_typed_in_another_case_is_named_with_its_line(tmp_path):
+    table = TITANIC_DATA.read_text().replace(",male,0.9167", ",Male,0.9167", 1)
+    study = write_study(tmp_path, model='kind = "random_forest"\nformula = "survived ~ sex"\nntree = 9', table=table)
+    assert found(study, tmp_path)["look-alike-levels"].endswith("first at table.csv, line 3.")
 
 
 def test_a_wrong_sign_is_a_flipped_direction(tmp_path):
