@@ -123,8 +123,8 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
             id="flipped-direction",
             severity="medium",
             title="A forest is scored by the probability of the non-event",
-            detail=f"The score of {_listed(forests)} is the probability that {study.data.target} "
-            f"is “{non_event}”. It gives a positive Gini only because pROC picks the direction from the holdout itself.",
+            detail=f"The score of {_listed(forests)} is the probability that {study.data.target} is “{non_event}”. "
+            "It gives a positive Gini only because pROC picks the direction from the holdout itself.",
             remedy="Score by the event's probability, and fix the direction beforehand.",
         )
     flipped = []
