@@ -51,6 +51,8 @@ def print_study(results: Results) -> None:
     if results.first_divergence:
         print_divergence(results.first_divergence, console)
     if results.parity:
+        if results.equivalences:
+            console.print("Apart from scikit-learn's forest:")
         print_parity_verdict(results.parity, console)
     for name, test in results.equivalences.items():
         outcome = "passes" if test.equivalent else "fails"

@@ -42,11 +42,10 @@ class Ranking:
         return float(np.abs(self.curve.sensitivities + self.curve.specificities - 1).max())
 
     def confusion(self) -> Confusion:
-        """Youden's threshold. Of several that tie, the one that flags the most rows."""
+        """Youden's threshold. Of several that pROC finds tied, the one that flags the most rows."""
         hits = np.rint(self.curve.sensitivities * self.events).astype(np.int64)
         rejections = np.rint(self.curve.specificities * self.non_events).astype(np.int64)
-        # In whole numbers, so that rounding does not break a tie.
-        best = int(np.argmax(hits * self.non_events + rejections * self.events))
+        best = int(np.argmax(self.curve.sensitivities + self.curve.specificities))
         return Confusion(
             threshold=self.curve.thresholds[best],
             true_positives=hits[best],

@@ -5,7 +5,7 @@ further row.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -47,23 +47,33 @@ def field_text(marked: str, strip_white: bool) -> str:
     return marked.replace(QUOTE_MARK, "").removeprefix(START_MARK)
 
 
+def number_text(marked: str) -> str:
+    """The text of a field that must be a number. R drops every blank in it, and keeps any quote."""
+    return re.sub("[ \t]", "", marked).replace(QUOTE_MARK, '"').removeprefix(START_MARK)
+
+
 def line_fields(line: str, strip_white: bool) -> list[str]:
     """The texts of one line's fields; a line of one empty field has none."""
     fields = [field_text(field, strip_white) for field in line.split(FIELD_END)]
     return [] if fields == [""] else fields
 
 
-def marked_cells(lines: Iterable[str], width: int, strip_white: bool, most_rows: int | None) -> NDArray[np.object_]:
-    """The fields as rows of `width`: short lines are filled with blanks, and long ones run on."""
+def marked_cells(
+    lines: Iterable[str], width: int, first_text: Callable[[str], str], most_rows: int | None
+) -> NDArray[np.object_]:
+    """The fields as rows of `width`: short lines are filled with blanks, and long ones run on, even past `most_rows`.
+
+    A field that would start a row, and ends its line, is skipped if its `first_text` is empty.
+    """
     cells: list[str] = []
     # Most cells of a table repeat; keeping each text once saves most of the memory.
     seen: dict[str, str] = {}
     for line in lines:
         fields = line.split(FIELD_END)
-        if (len(fields) - 1) % width == 0 and not field_text(fields[-1], strip_white):
+        if (len(fields) - 1) % width == 0 and not first_text(fields[-1]):
             fields.pop()
         cells += map(seen.setdefault, fields, fields)
         cells += [""] * (-len(fields) % width)
         if most_rows is not None and len(cells) >= most_rows * width:
             break
-    return np.array(cells, dtype=object).reshape(-1, width)[:most_rows]
+    return np.array(cells, dtype=object).reshape(-1, width)

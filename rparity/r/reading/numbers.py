@@ -23,6 +23,8 @@ EXACT_DIGITS = 19
 LARGEST_EXPONENT = 9999
 # Below this power of ten R scales in two steps, lest the divisor overflow.
 TINY_EXPONENT = -300
+# And below this one its last bits are those of a product with the reciprocal.
+SMALLEST_DIVIDED = -307
 
 
 def is_number(text: str) -> bool:
@@ -74,7 +76,10 @@ def _scaled(digits: list[str], exponents: NDArray[np.int64]) -> Doubles:
             values[row] /= 10
         exponents[row] += lengths[row]
     powers = powers_of_ten(np.abs(exponents))
-    return np.where(values == 0, 0, np.where(exponents < 0, values / powers, values * powers)).astype(np.float64)
+    scaled = np.where(exponents < 0, values / powers, values * powers)
+    tiny = exponents < SMALLEST_DIVIDED
+    scaled[tiny] = values[tiny] * powers_of_ten(-exponents[tiny], np.divide)
+    return np.where(values == 0, 0, scaled).astype(np.float64)
 
 
 def _gathered(digits: list[str]) -> LongDoubles:
@@ -85,10 +90,10 @@ def _gathered(digits: list[str]) -> LongDoubles:
     return values
 
 
-def powers_of_ten(exponents: NDArray[np.int64]) -> LongDoubles:
-    """By repeated squaring, which rounds otherwise than `pow` past 10^27."""
+def powers_of_ten(exponents: NDArray[np.int64], gather: np.ufunc = np.multiply) -> LongDoubles:
+    """By repeated squaring, which rounds otherwise than `pow` past 10^27. Dividing gives the reciprocals."""
     powers, square = np.ones(exponents.size, np.longdouble), np.longdouble(10)
     for bit in range(int(exponents.max(initial=0)).bit_length()):
-        powers[exponents >> bit & 1 == 1] *= square
+        gather(powers, square, out=powers, where=exponents >> bit & 1 == 1)
         square *= square
     return powers

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from rparity.errors import InputError, NotPortedError, RWarning, suggestion
 from rparity.r.arguments import whole_number
 from rparity.r.factors import factor
 from rparity.r.reading.columns import NUMBER_CLASSES, convert_texts, forced_column
-from rparity.r.reading.fields import QUOTE_MARK, Lines, field_text, line_fields, marked_cells, split_lines
+from rparity.r.reading.fields import QUOTE_MARK, Lines, field_text, line_fields, marked_cells, number_text, split_lines
 from rparity.r.reading.names import make_names
 from rparity.r.reading.source import source_text
 
@@ -53,12 +54,15 @@ def read_csv(
     classes = _column_classes(col_classes, ["row.names"] * has_row_names + names)
     if has_row_names:
         names, row_names, classes[0] = ["row.names", *names], row_names or 1, classes[0] or "character"
-    cells = marked_cells(lines.marked[bool(header) :], len(names), strip_white, nrows if nrows > 0 else None)
+    text_of = [
+        number_text if kind in NUMBER_CLASSES else partial(field_text, strip_white=strip_white) for kind in classes
+    ]
+    cells = marked_cells(lines.marked[bool(header) :], len(names), text_of[0], nrows if nrows > 0 else None)
     missing = {na_strings} if isinstance(na_strings, str) else set(na_strings)
     columns = {}
     for position, (name, kind) in enumerate(zip(names, classes, strict=True)):
         codes, marked = pd.factorize(cells[:, position])
-        texts = [None if (cell := field_text(field, strip_white)) in missing else cell for field in marked]
+        texts = [None if (cell := text_of[position](field)) in missing else cell for field in marked]
         if kind in NUMBER_CLASSES and any(QUOTE_MARK in field for field in marked):
             raise InputError(f"Column {name!r} has quoted values, so its class cannot be set to {kind}.")
         values = convert_texts(texts, dec) if kind is None else forced_column(texts, dec, kind, name)

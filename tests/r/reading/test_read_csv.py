@@ -22,6 +22,10 @@ def test_classes_by_name_keep_leading_zeros_and_drop_columns():
     assert frame.to_dict("list") == {"zip": ["007"], "n": [1]}
 
 
+def test_a_field_that_must_be_a_number_is_stripped_before_it_counts_as_empty_or_missing():
+    assert r.read_csv(text="y\n \n422\n NA", col_classes="integer")["y"].isna().tolist() == [False, True]
+
+
 def test_a_class_for_an_unknown_column_warns_with_the_nearest_name():
     with pytest.warns(RWarning, match="Did you mean 'id'"):
         r.read_csv(text=TEXT, col_classes={"ID": "factor"})
