@@ -10,6 +10,7 @@ import subprocess
 import sys
 import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +25,10 @@ from rparity.study.prepare import prepare
 from rparity.study.spec import load_study
 from rparity.tables.read import read_table
 
-REPEATS = 21
+ROUNDS = 5
+REPEATS = 7
+
+Timer = Callable[[pd.DataFrame, np.ndarray, int], float]
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -49,6 +53,13 @@ def in_r(package: str, rows: pd.DataFrame, held_out: np.ndarray, repeats: int) -
         return float(subprocess.check_output(["Rscript", script, package, str(repeats)], cwd=folder))
 
 
+def in_turns(peer: Timer, rows: pd.DataFrame, held_out: np.ndarray) -> tuple[float, float]:
+    """Our median and the peer's. They take turns, so that a slow spell of the machine falls on both."""
+    rounds = [[timer(rows, held_out, REPEATS) for timer in (ours, peer)] for _ in range(ROUNDS)]
+    own, theirs = np.median(rounds, axis=0)
+    return own, theirs
+
+
 def with_weights_not_one(rows: pd.DataFrame) -> np.ndarray:
     """Hold out the last rows, so that a class's weight, count / n * n / count, does not round to 1."""
     for size in range(int(0.7 * len(rows)), 0, -1):
@@ -61,15 +72,15 @@ def with_weights_not_one(rows: pd.DataFrame) -> np.ndarray:
 if __name__ == "__main__":
     r.set_seed(42)
     titanic = prepare(load_study(TITANIC_STUDY)).frame.rename(columns={"survived": "y"})
-    case = titanic, r.runif(len(titanic)) <= 0.3, REPEATS
-    ours(*case)  # compiles or loads the kernels
-    seconds = ours(*case)
-    print_ratio("One Titanic forest", seconds, "ranger", in_r("ranger", *case), 6)
-    print_ratio("One Titanic forest", seconds, "scikit-learn", scikit_learn(*case), 6)
+    held_out = r.runif(len(titanic)) <= 0.3
+    ours(titanic, held_out, 1)  # compiles or loads the kernels
+    for name, peer in (("ranger", partial(in_r, "ranger")), ("scikit-learn", scikit_learn)):
+        seconds, theirs = in_turns(peer, titanic, held_out)
+        print_ratio("One Titanic forest", seconds, name, theirs, 6)
 
     shuffled = titanic.iloc[r.sample(len(titanic)) - 1]
-    case = shuffled, with_weights_not_one(shuffled), REPEATS
-    print_ratio("Weights that are not 1", ours(*case), "randomForest", in_r("randomForest", *case), 2)
+    seconds, theirs = in_turns(partial(in_r, "randomForest"), shuffled, with_weights_not_one(shuffled))
+    print_ratio("Weights that are not 1", seconds, "randomForest", theirs, 2)
 
     for path in sys.argv[1:]:
         bank = read_table(Path(path)).frame
