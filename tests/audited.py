@@ -12,7 +12,8 @@ from unittest import mock
 from oracle import FIXTURES
 
 from rparity.parity.comparison import compare
-from rparity.parity.python_recorder import RECORDING, record
+from rparity.parity.python_recorder.checkpoints import RECORDING
+from rparity.parity.python_recorder.session import record
 from rparity.parity.reference import load_reference, read_trace
 from rparity.parity.rules import Rules
 from rparity.parity.trace import Trace, Value

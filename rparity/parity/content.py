@@ -31,6 +31,7 @@ class Column:
 
     Text and factors hold positions in `labels`, from 1. Dates count days, and times seconds, from 1970;
     `clock` is a time's reading in its own zone. `unit` is the seconds in one unit of a duration.
+    `last_digit` is the worth of the last digit that each cell shows, where the numbers were read from text.
     """
 
     type: CellType
@@ -38,6 +39,7 @@ class Column:
     labels: Names = ()
     clock: Numbers | None = None
     unit: float | None = None
+    last_digit: Numbers | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -52,7 +54,8 @@ class Column:
 
     def take(self, positions: NDArray[np.intp] | slice) -> Column:
         clock = None if self.clock is None else self.clock[positions]
-        return replace(self, cells=self.cells[positions], clock=clock)
+        last_digit = None if self.last_digit is None else self.last_digit[positions]
+        return replace(self, cells=self.cells[positions], clock=clock, last_digit=last_digit)
 
     def look_up(self, by_label: Any, missing: Any = NA) -> NDArray[Any]:
         """For each cell, the entry of `by_label` that belongs to its label."""

@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def r_reference(request: pytest.FixtureRequest) -> Iterator["ReferenceCheck"]:
     """Assert that Python values equal those of an R script: `r_reference("model.R", fit=fit, auc=auc)`."""
     from rparity.parity.asserting import ReferenceCheck
-    from rparity.parity.python_recorder import RECORDING
+    from rparity.parity.python_recorder.checkpoints import RECORDING
 
     config = request.config
     recorded = config.stash.setdefault(RECORDED, set()) if config.getoption("record_r") else None

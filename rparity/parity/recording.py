@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from rparity.errors import InputError, SetupError
-from rparity.parity import python_recorder
 from rparity.parity.reference import (
     CELLS,
     MANIFEST,
@@ -28,6 +27,7 @@ from rparity.parity.running import run_recorder
 from rparity.parity.trace import Trace
 
 R_RECORDER = Path(__file__).parent / "r_recorder"
+PYTHON_RECORDER = Path(__file__).parent / "python_recorder" / "__main__.py"
 REFERENCE_FILES = (CELLS, VALUES, SCRIPT, MANIFEST, SUMS)
 
 
@@ -90,7 +90,7 @@ def record_port(script: Path, *, python: str | Path | None = None, time_limit: f
     code = _read_script(script)
     with TemporaryDirectory(prefix="rparity-") as draft:
         folder = Path(draft)
-        command = [find_python(python), python_recorder.__file__, str(script.absolute()), draft]
+        command = [find_python(python), str(PYTHON_RECORDER), str(script.absolute()), draft]
         # With no screen to draw on, a plot must not wait for its window to be closed.
         settings = {"MPLBACKEND": "Agg"}
         run_recorder(command, script, folder, cwd=script.parent, time_limit=time_limit, settings=settings)

@@ -97,6 +97,7 @@ def read_trace(folder: Path, script_name: str, script: bytes) -> Trace:
     lines = [line.decode("utf-8-sig", "replace") for line in script.splitlines()]
     long_cells = np.fromfile(folder / CELLS, "<f8") if (folder / CELLS).exists() else NO_CELLS
     values, functions = [], []
+    variables: dict[str, Value] = {}
     for entry in json.loads((folder / VALUES).read_bytes()):
         name, uses, line = str(entry["name"]), frozenset(entry["uses"]), entry.get("line")
         if entry["content"]["form"] == "function":
@@ -105,7 +106,9 @@ def read_trace(folder: Path, script_name: str, script: bytes) -> Trace:
         code = _shorten(lines[line - 1 : entry["last_line"]]) if line else ""
         content = decode_content(entry["content"], long_cells)
         source = Source(file=script_name, line=line, code=code)
-        values.append(Value(name, content, source, entry.get("visit"), uses, entry.get("random", False)))
+        made_from = tuple(variables[used] for used in sorted(uses) if used in variables)
+        values.append(Value(name, content, source, entry.get("visit"), uses, entry.get("random", False), made_from))
+        variables[name] = values[-1]
     return Trace(tuple(values), tuple(functions))
 
 

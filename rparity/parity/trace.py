@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rparity.parity.content import Content
 from rparity.parity.decoding import decode_content
-from rparity.parity.python_recorder import capture
+from rparity.parity.python_recorder.content import capture
 from rparity.results.parity import Source
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Value:
     """`visit` counts the calls of a checkpoint. `uses` are the names that its statements read.
 
-    `random` says that R's generator moved while it was made.
+    `random` says that R's generator moved while it was made. `made_from` are the values that it read.
     """
 
     name: str
@@ -24,6 +24,7 @@ class Value:
     visit: int | None = None
     uses: frozenset[str] = frozenset()
     random: bool = False
+    made_from: tuple[Value, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, name: str, value: Any, source: Source) -> Value:

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-Verdict = Literal["pass", "fail", "unchecked"]
+Verdict = Literal["pass", "fail", "incomplete", "unchecked"]
 Severity = Literal["high", "medium", "low"]
 
 

@@ -13,8 +13,8 @@ from rparity.results.validation import Equivalence, ModelComparison, ModelValida
 class Results(Part):
     """Everything that a report prints. A study's `models` describe its first split."""
 
-    format: Literal[1] = 1
-    kind: Literal["study", "audit", "validation", "robustness"]
+    format: Literal[1, 2] = 2
+    kind: Literal["study", "audit", "comparison", "validation", "robustness"]
     verdict: Verdict
     first_divergence: FirstDivergence | None = None
     run_id: str = ""

@@ -11,9 +11,8 @@ from audited import SCRIPTS, audit, trace_port
 from oracle import needs_r
 
 from rparity.errors import InputError
-from rparity.parity import python_recorder
 from rparity.parity.content import is_na
-from rparity.parity.recording import record_port, record_script
+from rparity.parity.recording import PYTHON_RECORDER, record_port, record_script
 from rparity.parity.reference import load_reference
 
 KINDS = load_reference(SCRIPTS / "kinds.reference").trace
@@ -137,5 +136,5 @@ def test_the_recorder_runs_alone_where_rparity_is_not_installed(tmp_path):
     assert subprocess.run([python, "-c", "import numpy"], cwd=tmp_path, capture_output=True).returncode
     assert cells(record_port(tmp_path / "port.py", python=python).trace, "x") == [2.5]
 
-    subprocess.run([python, python_recorder.__file__, "port.py", "."], cwd=tmp_path, check=True)
+    subprocess.run([python, PYTHON_RECORDER, "port.py", "."], cwd=tmp_path, check=True)
     assert [value["name"] for value in json.loads((tmp_path / "values.json").read_bytes())] == ["checkpoint", "x"]

@@ -1,0 +1,78 @@
+"""Any value as an array, a data frame, a list or a model."""
+
+from __future__ import annotations
+
+import dataclasses
+import types
+import warnings
+from array import array
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .columns import cell_type, column_of_cells, is_a, is_missing, label
+from .models import answers, describe_model
+from .tables import MAX_ITEMS, as_array, capture_table, uncaptured
+
+MAX_DEPTH = 20
+
+
+class Capture:
+    """One value's capture. It counts the items that it meets, so that no nesting can make it run long."""
+
+    def __init__(self) -> None:
+        self.items_left = 10 * MAX_ITEMS
+
+    def content(self, value: Any, depth: int = 0) -> dict[str, Any]:
+        if depth > MAX_DEPTH:
+            return uncaptured(f"nested more than {MAX_DEPTH} deep")
+        try:
+            return self.by_class(value, depth + 1)
+        except Exception as error:  # the script's own objects may raise anything
+            return uncaptured(f"could not be read: {type(error).__name__}: {error}")
+
+    def items(self, pairs: Iterable[tuple[Any, Any]], depth: int) -> list[dict[str, Any]]:
+        return [{"name": label(key), "content": self.content(item, depth)} for key, item in pairs]
+
+    def as_list(self, keys: list[Any], values: list[Any], depth: int) -> dict[str, Any]:
+        self.items_left -= len(values)
+        if len(values) > MAX_ITEMS or self.items_left < 0:
+            return uncaptured(f"a list of more than {MAX_ITEMS:,} items")
+        return {"form": "list", "items": self.items(zip(keys, values), depth)}
+
+    def by_class(self, value: Any, depth: int) -> dict[str, Any]:
+        if is_missing(value) or cell_type(value):
+            return as_array(column_of_cells([value]), [1])
+        model = describe_model(value)
+        if model is not None:
+            kind, parts, clues = model
+            known = [self.items(answers(questions), depth) for questions in (parts, clues)]
+            return {"form": "model", "kind": kind, "items": known[0], "clues": known[1]}
+        table = capture_table(value)
+        if table is not None:
+            return table
+        if is_a(value, "numpy", "ndarray"):
+            return self.content(value.tolist(), depth)
+        fields = fields_of(value)
+        if fields is not None:
+            return self.as_list(list(fields), list(fields.values()), depth)
+        if isinstance(value, (list, tuple, range, array, deque)):
+            column = column_of_cells(list(value))
+            return as_array(column, [len(value)]) if column else self.as_list([""] * len(value), list(value), depth)
+        return uncaptured(f"an object of class {type(value).__name__}")
+
+
+def fields_of(value: Any) -> Mapping[Any, Any] | None:
+    if isinstance(value, Mapping):
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return {name: getattr(value, name) for name in value._fields}
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return vars(value) if isinstance(value, types.SimpleNamespace) else None
+
+
+def capture(value: Any) -> dict[str, Any]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return Capture().content(value)
