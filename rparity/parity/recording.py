@@ -68,7 +68,7 @@ def record_script(
                 "RPARITY_RECORDER": str(R_RECORDER),
                 "RPARITY_CHECKPOINTS_ONLY": "yes" if checkpoints_only else "",
             }
-            run_recorder(
+            failure = run_recorder(
                 [program, str(R_RECORDER / "record.R")],
                 script,
                 folder,
@@ -77,6 +77,8 @@ def record_script(
                 settings=settings,
                 show_output=show_output,
             )
+            if failure:
+                raise failure
             _complete(folder, script.name, code, study)
             _move(folder, out)
     finally:
@@ -93,7 +95,9 @@ def record_port(script: Path, *, python: str | Path | None = None, time_limit: f
         command = [find_python(python), str(PYTHON_RECORDER), str(script.absolute()), draft]
         # With no screen to draw on, a plot must not wait for its window to be closed.
         settings = {"MPLBACKEND": "Agg"}
-        run_recorder(command, script, folder, cwd=script.parent, time_limit=time_limit, settings=settings)
+        failure = run_recorder(command, script, folder, cwd=script.parent, time_limit=time_limit, settings=settings)
+        if failure:
+            raise failure
         versions = json.loads((folder / "session.json").read_bytes())
         return Port(read_trace(folder, script.name, code), hashlib.sha256(code).hexdigest(), versions)
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from rparity.errors import InputError
@@ -14,12 +15,32 @@ STANDARD_ERROR = 2
 LAST_OUTPUT_BYTES = 1500
 
 
-class ScriptError(InputError):
-    """A recorded script failed. `lines` run from the statement that failed to the one at the top level."""
+@dataclass(frozen=True)
+class Place:
+    """A line of a script, of a file that it sources or imports, or of a notebook's cell."""
 
-    def __init__(self, where: str, message: str, lines: list[int]) -> None:
-        super().__init__(f"{where}: {message}")
-        self.message, self.lines = message, lines
+    file: str
+    line: int
+    cell: int | None = None
+
+    def phrase(self, script: Path) -> str:
+        """Such as "prep.R line 4". The script itself goes unnamed, since the message begins with it."""
+        file = "" if self.file == script.name else f"{self.file} "
+        cell = "" if self.cell is None else f"cell {self.cell} "
+        return f"{file}{cell}line {self.line}"
+
+
+class ScriptError(InputError):
+    """A recorded script failed. `places` run from the statement that failed to the one at the top level."""
+
+    def __init__(self, script: Path, message: str, places: Sequence[Place]) -> None:
+        calls = ", called from ".join(place.phrase(script) for place in places)
+        super().__init__(f"{script} failed{' at ' + calls if calls else ''}: {message}")
+        self.script, self.message, self.places = script, message, list(places)
+
+    @property
+    def lines(self) -> list[int]:
+        return [place.line for place in self.places]
 
 
 def run_recorder(
@@ -31,8 +52,11 @@ def run_recorder(
     time_limit: float | None,
     settings: dict[str, str],
     show_output: bool = False,
-) -> None:
-    """Run `command`, which leaves the script's values in `folder`. `settings` are environment variables."""
+) -> ScriptError | None:
+    """Run `command`, which leaves the script's values in `folder`. `settings` are environment variables.
+
+    Where the script failed but its values up to there were recorded, the failure is returned. Any other is raised.
+    """
     log = folder / "output"
     with log.open("wb") as output:
         process = subprocess.Popen(
@@ -53,21 +77,36 @@ def run_recorder(
             ) from None
         finally:
             _stop(process)
-    if (folder / "failure.json").exists():
-        failure = json.loads((folder / "failure.json").read_bytes())
-        places = ", called from ".join(f"line {line}" for line in failure["lines"])
-        raise ScriptError(f"{script} failed{' at ' + places if places else ''}", failure["message"], failure["lines"])
-    if status != 0 or not (folder / "session.json").exists():
+    recorded = (folder / "session.json").exists()
+    if failure := _failure(script, folder):
+        if recorded:
+            return failure
+        raise failure
+    if status != 0 or not recorded:
         last_output = log.read_bytes()[-LAST_OUTPUT_BYTES:].decode(errors="replace").strip()
         raise InputError(
             f"{command[0]} ended with status {status} before {script} was recorded{_last_line(folder)}."
             + (f" Its last output:\n{last_output}" if last_output else "")
         )
+    return None
+
+
+def _failure(script: Path, folder: Path) -> ScriptError | None:
+    path = folder / "failure.json"
+    if not path.exists():
+        return None
+    failure = json.loads(path.read_bytes())
+    if "places" in failure:
+        places = [Place(place["file"], place["line"], place.get("cell")) for place in failure["places"]]
+    else:
+        places = [Place(script.name, line) for line in failure["lines"]]
+    return ScriptError(script, failure["message"], places)
 
 
 def _last_line(folder: Path) -> str:
     path = folder / "line"
-    return f" at line {line}" if path.exists() and (line := path.read_text()) else ""
+    place = path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else ""
+    return f" at {'line ' if place.isdigit() else ''}{place}" if place else ""
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
