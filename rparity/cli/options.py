@@ -17,6 +17,15 @@ Logo = Annotated[
 Templates = Annotated[
     Path | None, typer.Option("--templates", metavar="DIR", help="Templates that replace ours.", rich_help_panel=PANEL)
 ]
+Narrative = Annotated[
+    Path | None,
+    typer.Option(
+        "--narrative",
+        metavar="FILE",
+        help="Your words, in TOML: the model's identity and purpose, an opinion, and responses to findings.",
+        rich_help_panel=PANEL,
+    ),
+]
 NoReport = Annotated[
     bool, typer.Option("--no-report", help="Write the results, but no HTML or PDF.", rich_help_panel=PANEL)
 ]

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 Verdict = Literal["pass", "fail", "incomplete", "unchecked"]
 Severity = Literal["high", "medium", "low"]
+Colour = Literal["green", "amber", "red"]
 
 
 class Part(BaseModel):
@@ -15,13 +16,21 @@ class Part(BaseModel):
 
 
 class Finding(Part):
-    """Something that a validator should act on. Its texts are plain, never markup."""
+    """Something that a validator should act on. Its texts are plain, never markup.
+
+    `about` keeps the faults of a port apart from those of a model. `test` is the policy's test that raised it, and
+    `subjects` are the scores, grades and segments at fault, by which a later run knows it again.
+    """
 
     id: str
     severity: Severity
     title: str
     detail: str
     remedy: str
+    about: Literal["parity", "model"] = "model"
+    test: str | None = None
+    subjects: list[str] = []
+    status: Literal["new", "open"] | None = None
 
 
 def most_severe_first(findings: list[Finding]) -> list[Finding]:

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
-from rparity.results.base import Criterion, Finding, Part, Provenance, Verdict
+from rparity.results.base import Colour, Criterion, Finding, Part, Provenance, Verdict
+from rparity.results.narrative import Narrative
 from rparity.results.parity import FirstDivergence, Parity
 from rparity.results.robustness import Robustness
 from rparity.results.study import Study
@@ -11,7 +12,10 @@ from rparity.results.validation import Equivalence, ModelComparison, ModelValida
 
 
 class Results(Part):
-    """Everything that a report prints. A study's `models` describe its first split."""
+    """Everything that a report prints. A study's `models` describe its first split.
+
+    `verdict` is of parity with R alone. `light` is the worst of the traffic lights of `validate`.
+    """
 
     format: Literal[1, 2] = 2
     kind: Literal["study", "audit", "comparison", "validation", "robustness"]
@@ -30,8 +34,19 @@ class Results(Part):
     models: dict[str, ModelValidation] = {}
     comparisons: list[ModelComparison] = []
     robustness: Robustness | None = None
+    light: Colour | None = None
+    narrative: Narrative | None = None
     provenance: Provenance
     logo: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        """What the foot of each page says after the run id. Released reports are verified by it, so it is fixed."""
+        if self.format == 1:
+            return f"verdict: {self.verdict}"
+        if self.kind == "validation":
+            return f"model tests: {self.light}" if self.light else "model validation"
+        return "robustness of unit weights" if self.kind == "robustness" else f"verdict: {self.verdict} (parity with R)"
 
     def derived_verdict(self) -> Verdict:
         """The verdict that the recorded evidence supports, whatever `verdict` says."""
