@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -29,7 +30,7 @@ class Evidence:
     @classmethod
     def seal(cls, results: Results) -> "Evidence":
         """Give the results their run id. They are read back, so a later rendering sees the same values."""
-        sealed = results.model_copy(update={"run_id": _run_id(results.model_dump_json())})
+        sealed = results.model_copy(update={"run_id": run_id_of(json.loads(results.model_dump_json()))})
         return cls.read(sealed.model_dump_json(indent=1).encode() + b"\n", RESULTS_FILE)
 
     @classmethod
@@ -48,7 +49,7 @@ class Evidence:
 
     @property
     def is_as_sealed(self) -> bool:
-        return self.results.run_id == _run_id(self.content)
+        return self.results.run_id == run_id_of(json.loads(self.content))
 
     @property
     def hash_list(self) -> bytes:
@@ -59,11 +60,10 @@ class Evidence:
     @property
     def stamp(self) -> str:
         """The line at the foot of every page."""
-        return f"Run {self.results.run_id} · verdict: {self.results.verdict}"
+        return f"Run {self.results.run_id} · {self.results.outcome}"
 
 
-def _run_id(content: str | bytes) -> str:
-    """A hash of all that the results say but the run id itself, whatever the file's white space."""
-    fields = json.loads(content)
-    fields.pop("run_id", None)
-    return sha256(json.dumps(fields).encode())[:RUN_ID_DIGITS]
+def run_id_of(fields: dict[str, Any]) -> str:
+    """A hash of all that results.json says but the run id itself, whatever the file's white space."""
+    rest = {key: value for key, value in fields.items() if key != "run_id"}
+    return sha256(json.dumps(rest).encode())[:RUN_ID_DIGITS]

@@ -1,18 +1,21 @@
 """Writing a run's output folder: results.json, the report and the run's other files."""
 
-import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rparity.errors import InputError, SetupError
+from rparity.files import read_settings
+from rparity.guard import Reads, guard_file, is_inside
 from rparity.report.evidence import RESULTS_FILE, Evidence, sha256
 from rparity.report.logo import read_logo
+from rparity.report.seal import seal
 from rparity.results.document import Results
+from rparity.results.narrative import Narrative
+from rparity.workflows.output_folder import BOXPLOT_FILE, HTML_FILE, PDF_FILE, OutputFolder
 
-HTML_FILE = "report.html"
-PDF_FILE = "report.pdf"
-BOXPLOT_FILE = "boxplot.png"
+# Also with --no-report, which removes an earlier report.
+IN_EVERY_FOLDER = (RESULTS_FILE, HTML_FILE, PDF_FILE)
 MAX_HEADING_CHARACTERS = 200
 
 
@@ -23,9 +26,16 @@ class ReportOptions:
     logo: Path | None = None
     templates: Path | None = None
     render: bool = True
+    narrative: Path | None = None
 
-    def check(self, out: Path | None = None) -> None:
-        """Refuse now what would otherwise fail only after the work is done."""
+    def check(
+        self, out: Path | None = None, *, reads: Reads = (), writes: Iterable[str] = (), junit: Path | None = None
+    ) -> None:
+        """Refuse now what would otherwise fail only after the work is done, or would destroy a file.
+
+        `reads` are the files and folders that the run reads, and `writes` names its files in `out` other than
+        results.json and the report. It may be called again, once more is known of what was read.
+        """
         for option, text in (("--title", self.title), ("--organisation", self.organisation)):
             if text and len(text) > MAX_HEADING_CHARACTERS:
                 raise InputError(f"{option} is longer than the limit of {MAX_HEADING_CHARACTERS} characters.")
@@ -35,8 +45,19 @@ class ReportOptions:
             from rparity.report.html import check_templates
 
             check_templates(self.templates)
+        if self.narrative:
+            read_settings(self.narrative, Narrative)
         if out:
-            _check_folder(out)
+            folder, names = self.folder(out, reads), [*IN_EVERY_FOLDER, *writes]
+            folder.guard(names)
+            if junit:
+                guard_file(junit, [*folder.reads, self.templates], "--junit")
+                _refuse_clash(junit, out, names)
+
+    def folder(self, out: Path, reads: Reads = ()) -> OutputFolder:
+        """`out`, for a run that reads `reads` and the files of these options."""
+        main_template = self.templates / HTML_FILE if self.templates else None
+        return OutputFolder(out, [*reads, self.logo, self.narrative, main_template])
 
 
 @dataclass(frozen=True)
@@ -49,68 +70,62 @@ class Published:
 
 
 def publish(
-    results: Results, out: Path, options: ReportOptions, extra_files: dict[str, bytes] | None = None
+    results: Results,
+    out: Path,
+    options: ReportOptions,
+    extra_files: dict[str, bytes] | None = None,
+    *,
+    reads: Reads = (),
 ) -> Published:
     """Seal the results with their run id and write the folder. A failure leaves it as it was."""
     extra_files = extra_files or {}
+    folder = options.folder(out, reads)
+    folder.guard(IN_EVERY_FOLDER)
     evidence = Evidence.seal(_completed(results, options, extra_files))
-    return write_outputs(evidence, out, options, {**extra_files, RESULTS_FILE: evidence.content})
+    return write_outputs(evidence, folder, options, {**extra_files, RESULTS_FILE: evidence.content})
 
 
-def write_outputs(evidence: Evidence, out: Path, options: ReportOptions, files: dict[str, bytes]) -> Published:
+def write_outputs(
+    evidence: Evidence, folder: OutputFolder, options: ReportOptions, files: dict[str, bytes]
+) -> Published:
     """Render in memory, then write what was rendered beside `files`."""
     files, pdf_error = dict(files), None
     # The drawing and typesetting libraries take seconds to load, so each is imported only when needed.
     if evidence.results.study:
         from rparity.report.figures.boxplot import boxplot_png
 
-        files[BOXPLOT_FILE] = boxplot_png(evidence.results.study)
+        files[BOXPLOT_FILE] = seal(boxplot_png(evidence.results.study))
     if options.render:
         from rparity.report.html import render_html
         from rparity.report.pdf import render_pdf
 
         html = render_html(evidence, options.templates)
-        files[HTML_FILE] = html.encode()
+        files[HTML_FILE] = seal(html.encode())
         try:
-            files[PDF_FILE] = render_pdf(html, evidence)
+            files[PDF_FILE] = seal(render_pdf(html, evidence))
         except SetupError as error:
             pdf_error = error
-    _replace_files(out, files)
-    return Published(evidence.results, [out / name for name in files], pdf_error)
+    folder.replace(files)
+    return Published(evidence.results, [folder.path / name for name in files], pdf_error)
 
 
 def _completed(results: Results, options: ReportOptions, extra_files: dict[str, bytes]) -> Results:
-    hashes = results.provenance.hashes | {name: sha256(content) for name, content in extra_files.items()}
+    # An input may have the name of an output, in another folder.
+    read = {f"{name} (read)" if name in extra_files else name: h for name, h in results.provenance.hashes.items()}
+    hashes = read | {name: sha256(content) for name, content in extra_files.items()}
     return results.model_copy(
         update={
             "title": options.title or results.title,
             "organisation": options.organisation or results.organisation,
             "logo": read_logo(options.logo) if options.logo else results.logo,
-            "provenance": results.provenance.model_copy(update={"hashes": hashes}),
+            "narrative": read_settings(options.narrative, Narrative) if options.narrative else results.narrative,
+            "provenance": results.provenance.model_copy(update={"hashes": hashes, "written": list(extra_files)}),
         }
     )
 
 
-def _check_folder(out: Path) -> None:
-    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-    if not nearest.is_dir():
-        raise InputError(f"--out {out}: {nearest} is a file, not a folder.")
-    if not os.access(nearest, os.W_OK):
-        raise InputError(f"--out {out}: there is no permission to write in {nearest}.")
-
-
-def _replace_files(out: Path, files: dict[str, bytes]) -> None:
-    """Write every file in full before any takes its place, so that a full disk loses nothing."""
-    _check_folder(out)
-    out.mkdir(parents=True, exist_ok=True)
-    if taken := [name for name in files if (out / name).is_dir()]:
-        raise InputError(f"{out / taken[0]} is a folder. Move it, or choose another --out.")
-    with TemporaryDirectory(dir=out, prefix=".draft-") as drafts:
-        for name, content in files.items():
-            Path(drafts, name).write_bytes(content)
-        if RESULTS_FILE in files:
-            # First, so that an earlier report never stands beside new results.
-            for name in (PDF_FILE, HTML_FILE):
-                (out / name).unlink(missing_ok=True)
-        for name in files:
-            Path(drafts, name).replace(out / name)
+def _refuse_clash(junit: Path, out: Path, names: Iterable[str]) -> None:
+    """Letter case aside, which Windows and macOS ignore."""
+    taken = {str((out / name).resolve()).casefold() for name in names}
+    if is_inside(out, junit) or str(junit.resolve()).casefold() in taken:
+        raise InputError(f"--junit {junit} is the output folder or one of its files. Give another name.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rparity.errors import InputError
 from rparity.report.evidence import MAX_RESULTS_BYTES, RESULTS_FILE, Evidence
+from rparity.workflows.output_folder import BOXPLOT_FILE, HTML_FILE, PDF_FILE
 from rparity.workflows.publish import Published, ReportOptions, write_outputs
 
 
@@ -19,4 +20,7 @@ def read_evidence(folder: Path) -> Evidence:
 
 
 def render_again(evidence: Evidence, folder: Path, templates: Path | None = None) -> Published:
-    return write_outputs(evidence, folder, ReportOptions(templates=templates), {})
+    options = ReportOptions(templates=templates)
+    out = options.folder(folder, [folder / RESULTS_FILE])
+    out.guard([HTML_FILE, PDF_FILE, *([BOXPLOT_FILE] if evidence.results.study else [])])
+    return write_outputs(evidence, out, options, {})

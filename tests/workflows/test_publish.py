@@ -10,10 +10,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 from rparity.errors import InputError
+from rparity.report.seal import seal
 from rparity.workflows.publish import ReportOptions, publish
 
 NO_REPORT = ReportOptions(render=False)
-EARLIER = {"results.json": b"earlier", "report.pdf": b"earlier", "report.html": b"earlier", "notes.txt": b"mine"}
 PUBLISH = """
 import sys
 from pathlib import Path
@@ -29,9 +29,10 @@ print(*sorted({"jinja2", "matplotlib", "weasyprint"} & set(sys.modules)))
 def out(tmp_path):
     """A folder that holds an earlier run."""
     folder = tmp_path / "out"
-    folder.mkdir()
-    for name, content in EARLIER.items():
-        (folder / name).write_bytes(content)
+    publish(audit_results(passing=False), folder, NO_REPORT)
+    for name, content in {"report.pdf": b"%PDF startxref", "report.html": b"earlier"}.items():
+        (folder / name).write_bytes(seal(content))
+    (folder / "notes.txt").write_text("mine")
     return folder
 
 
@@ -67,15 +68,16 @@ def test_an_earlier_report_is_not_left_beside_new_results(out):
 
 
 def test_a_failure_to_render_leaves_the_earlier_run_whole(out, tmp_path):
-    (tmp_path / "verdict.html").write_text("{{ 1 / 0 }}")
+    (tmp_path / "report.html").write_text("{{ 1 / 0 }}")
+    earlier = contents(out)
     with pytest.raises(InputError, match="ZeroDivisionError"):
         publish(audit_results(), out, ReportOptions(templates=tmp_path))
-    assert contents(out) == EARLIER
+    assert contents(out) == earlier
 
 
 @pytest.mark.parametrize("failure", [OSError("No space left on device"), KeyboardInterrupt()])
 def test_a_failure_to_write_leaves_the_earlier_run_whole(out, monkeypatch, failure):
-    write = Path.write_bytes
+    earlier, write = contents(out), Path.write_bytes
 
     def write_until_the_results(path, content):
         if path.name == "results.json":
@@ -84,8 +86,8 @@ def test_a_failure_to_write_leaves_the_earlier_run_whole(out, monkeypatch, failu
 
     monkeypatch.setattr(Path, "write_bytes", write_until_the_results)
     with pytest.raises(type(failure)):
-        publish(audit_results(), out, NO_REPORT, {"notes.txt": b"new"})
-    assert contents(out) == EARLIER
+        publish(audit_results(), out, NO_REPORT, {"gini.csv": b"new"})
+    assert contents(out) == earlier
 
 
 @pytest.mark.parametrize(("results", "loaded"), [(audit_results, ""), (study_results, "matplotlib")])

@@ -1,0 +1,137 @@
+"""Which files in an output folder an earlier run wrote, and putting a new run's files in their place."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from io import BytesIO
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rparity.guard import Reads, guard_folder, has_hash, is_read
+from rparity.report.evidence import MAX_RESULTS_BYTES, RESULTS_FILE, run_id_of
+from rparity.report.seal import has_seal, is_intact
+from rparity.stopping import uninterrupted
+
+HTML_FILE = "report.html"
+PDF_FILE = "report.pdf"
+BOXPLOT_FILE = "boxplot.png"
+# The first release listed no files and sealed none, so they are known by their names and by how they begin.
+FIRST_RELEASE_STUDY_FILES = ["gini.csv"]
+FIRST_RELEASE_PDF_START = "%PDF-1.7\n%🖤\n".encode()
+FIRST_RELEASE_BOXPLOT_HEIGHT, FIRST_RELEASE_BOXPLOT_DPI = 700, 120
+
+
+class OutputFolder:
+    """`reads` are the files that this run reads."""
+
+    def __init__(self, path: Path, reads: Reads = ()) -> None:
+        self.path, self.reads = path, list(reads)
+
+    def guard(self, names: Iterable[str]) -> None:
+        guard_folder(self.path, names, self.reads, self._is_ours)
+
+    def free_name(self, name: str) -> str:
+        """`name`, or else `rules-2.toml` and so on, where the user has made the file of that name their own."""
+        numbered = (f"{Path(name).stem}-{number}{Path(name).suffix}" for number in count(2))
+        while lexists(self.path / name) and not self._may_go(name):
+            name = next(numbered)
+        return name
+
+    def replace(self, files: dict[str, bytes]) -> None:
+        """Write every file in full before any takes its place, so that a full disk loses nothing.
+
+        With new results, the earlier run's other files go, so that none stands beside results that it does not show.
+        """
+        self.guard(files)
+        earlier = [PDF_FILE, HTML_FILE, BOXPLOT_FILE, *self._listed] if RESULTS_FILE in files else []
+        outdated = [name for name in earlier if self._may_go(name)]
+        self.path.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self.path, prefix=".draft-") as drafts:
+            for name, content in files.items():
+                Path(drafts, name).write_bytes(content)
+            with uninterrupted():
+                # On Windows a file that is open elsewhere cannot go. That is most often the PDF, which is first.
+                for name in outdated:
+                    (self.path / name).unlink(missing_ok=True)
+                for name in files:
+                    Path(drafts, name).replace(self.path / name)
+
+    def _may_go(self, name: str) -> bool:
+        path = self.path / name
+        return path.is_file() and not path.is_symlink() and not is_read(path, self.reads) and self._is_ours(name)
+
+    def _is_ours(self, name: str) -> bool:
+        if name == RESULTS_FILE:
+            return self._results_are_ours
+        if name in (PDF_FILE, HTML_FILE, BOXPLOT_FILE):
+            content = self._content(name)
+            return is_intact(content) if has_seal(content) else self._is_of_first_release(name, content)
+        return name in self._listed and has_hash(self.path / name, self._listed[name])
+
+    @cached_property
+    def _results(self) -> dict[str, Any]:
+        """As plain JSON, so that a folder of any release is known."""
+        return _json_object(self._content(RESULTS_FILE))
+
+    @cached_property
+    def _results_are_ours(self) -> bool:
+        return "provenance" in self._results and self._results.get("run_id") == run_id_of(self._results)
+
+    @cached_property
+    def _listed(self) -> dict[str, str]:
+        """The SHA-256 of each file that the earlier run wrote beside its results and its report."""
+        if not self._results_are_ours:
+            return {}
+        provenance = self._results["provenance"]
+        names = FIRST_RELEASE_STUDY_FILES if self._is_first_release_study else provenance.get("written", [])
+        return {name: provenance["hashes"].get(name, "") for name in names if Path(name).name == name}
+
+    @property
+    def _is_first_release_study(self) -> bool:
+        return (self._results.get("format"), self._results.get("kind")) == (1, "study")
+
+    def _is_of_first_release(self, name: str, content: bytes) -> bool:
+        if name == PDF_FILE:
+            return _is_first_release_pdf(content)
+        if name == BOXPLOT_FILE:
+            return self._is_first_release_study and _is_first_release_boxplot(content)
+        run_id = self._results.get("run_id")
+        return self._results.get("format") == 1 and bool(run_id) and str(run_id).encode() in content
+
+    def _content(self, name: str) -> bytes:
+        path = self.path / name
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_RESULTS_BYTES else b""
+
+
+def _json_object(content: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(content)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _is_first_release_pdf(content: bytes) -> bool:
+    """A viewer that saves a note or a signature either writes the file anew, or adds a second ending to it."""
+    if not content.startswith(FIRST_RELEASE_PDF_START) or content.count(b"startxref") != 1:
+        return False
+    from pypdf import PdfReader
+
+    try:
+        return _json_object(PdfReader(BytesIO(content)).attachments[RESULTS_FILE][0]).get("format") == 1
+    except Exception:  # On a damaged file pypdf raises built-in errors of any kind.
+        return False
+
+
+def _is_first_release_boxplot(content: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        with Image.open(BytesIO(content), formats=["PNG"]) as image:
+            dpi = round(image.info.get("dpi", [0])[0])
+            return (image.height, dpi, len(image.info)) == (FIRST_RELEASE_BOXPLOT_HEIGHT, FIRST_RELEASE_BOXPLOT_DPI, 1)
+    except (OSError, Image.DecompressionBombError):
+        return False
