@@ -17,7 +17,7 @@ from rparity.r.random.generator import Generator
 from rparity.r.random.index_draws import LARGEST_INTEGER, Positions
 from rparity.r.random.session import current_generator
 
-DEFAULT_GROUPS = 5
+DEFAULT_GROUPS = 5  # caret's manual gives it
 
 
 def create_data_partition(
@@ -25,8 +25,12 @@ def create_data_partition(
 ) -> Positions:
     """`caret::createDataPartition(y, times, p, list = FALSE, groups)`: sorted row numbers, from 1.
 
-    Each class gives `ceiling(p * count)` of its rows. A numeric `y`, even one of 0 and 1, is first cut at `groups`
-    quantiles. With `times` above 1 the result has one column for each partition.
+    Args:
+        y: The outcome, one value a row. Each class gives `ceiling(p * count)` of its rows.
+        p: The share of rows to take.
+        times: The number of partitions. Above 1, the result has one column for each.
+        groups: A numeric `y`, even one of 0 and 1, is first cut at this many quantiles; by default 5.
+        generator: A stream to draw from in place of the session's.
     """
     outcomes = as_vector(y, "y")
     if len(outcomes) < 2:
@@ -40,7 +44,7 @@ def create_data_partition(
 
 
 def _strata(outcomes: Any, groups: int) -> NDArray[np.integer]:
-    if pd.api.types.infer_dtype(outcomes) in ("boolean", "categorical", "string"):
+    if holds_classes(outcomes):
         classes = as_factor(outcomes)
         counts = classes.value_counts()
         for count, consequence in ((0, "no records and will be ignored"), (1, "a single record, which is taken")):
@@ -51,14 +55,24 @@ def _strata(outcomes: Any, groups: int) -> NDArray[np.integer]:
             classes = as_factor(classes.astype("str"))
         # Missing values are a class too, the last.
         return np.where(classes.isna(), len(counts), classes.codes.astype(np.int64))
+    return quantile_bins(outcomes, max(math.ceil(groups), 2)).codes
+
+
+def holds_classes(outcomes: Any) -> bool:
+    """Whether caret takes an outcome's values as labels, and not as numbers to cut."""
+    return pd.api.types.infer_dtype(outcomes) in ("boolean", "categorical", "string")
+
+
+def quantile_bins(outcomes: Any, quantiles: int) -> pd.Categorical:
+    """Numbers cut at so many evenly spaced quantiles, the least and the greatest value among them."""
     values = doubles(outcomes, "y")
     if np.isnan(values).any():
         raise InputError("A numeric y cannot have missing values, as it is cut at its quantiles.")
-    breaks = np.unique(quantile(values, np.linspace(0, 1, max(math.ceil(groups), 2)), names=False))
+    breaks = np.unique(quantile(values, np.linspace(0, 1, quantiles), names=False))
     # One break is, to cut, a number of intervals; caret passes it on all the same.
     if breaks.size == 1 and breaks[0] < 2:
         raise InputError("y has one value only, so it cannot be cut into groups.")
-    return cut(values, breaks, include_lowest=True).codes
+    return cut(values, breaks, include_lowest=True)
 
 
 def _partition(strata: list[Positions], share: float, stream: Generator) -> Positions:
@@ -69,9 +83,14 @@ def _partition(strata: list[Positions], share: float, stream: Generator) -> Posi
 def sample_split(y: Any, split_ratio: float = 2 / 3, generator: Generator | None = None) -> NDArray[np.bool_]:
     """`caTools::sample.split(y, SplitRatio)`: True for the rows of the first part.
 
-    Each value of `y` gives `round(ratio * count)` of its rows. A ratio of 1 or more is a number of rows.
+    Args:
+        y: The outcome, one value a row. Each distinct value gives `round(ratio * count)` of its rows.
+            Of a data frame R splits the columns, so the result has one value a column. R's `subset` then recycles
+            it down the rows, which is `data[np.resize(split, len(data))]` here.
+        split_ratio: The share of rows to take or, from 1 on, their number.
+        generator: A stream to draw from in place of the session's.
     """
-    codes, distinct = pd.factorize(as_vector(y, "y"))
+    codes, distinct = pd.factorize(np.arange(y.shape[1]) if isinstance(y, pd.DataFrame) else as_vector(y, "y"))
     count, wanted, stream = codes.size, abs(split_ratio), generator or current_generator()
     if not wanted < count:
         raise InputError(f"split_ratio must be a share, or a number of rows below {count:,}, not {split_ratio!r}.")

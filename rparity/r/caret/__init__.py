@@ -1,0 +1,1 @@
+"""caret: folds and resamples, `train`, `varImp` and `confusionMatrix`."""
