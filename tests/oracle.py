@@ -13,9 +13,11 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 # Stored cases are drawn from seed 1. Set this variable to try further ones.
 LIVE_SEED = int(os.environ.get("RPARITY_LIVE_SEED", "2"))
+# The R that the live tests run. Set this variable to the Rscript of another.
+RSCRIPT = os.environ.get("RPARITY_RSCRIPT", "Rscript")
 
 # In CI a missing R must fail these tests, not skip them.
-needs_r = pytest.mark.skipif(not shutil.which("Rscript") and not os.environ.get("CI"), reason="needs R")
+needs_r = pytest.mark.skipif(not shutil.which(RSCRIPT) and not os.environ.get("CI"), reason="needs R")
 
 
 def stored_cases(name):
@@ -26,9 +28,9 @@ def stored_cases(name):
 
 
 def live_cases(script, folder, seed=LIVE_SEED):
-    """The cases that `fixtures/<script>` draws from another seed in this machine's R."""
+    """The cases that `fixtures/<script>` draws from another seed in the R of `RSCRIPT`."""
     output = folder / "cases.json"
     subprocess.run(
-        ["Rscript", script, str(output), str(seed)], cwd=FIXTURES, env={**os.environ, "LC_ALL": "C.UTF-8"}, check=True
+        [RSCRIPT, script, str(output), str(seed)], cwd=FIXTURES, env={**os.environ, "LC_ALL": "C.UTF-8"}, check=True
     )
     return stored_cases(output)

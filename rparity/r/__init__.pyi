@@ -1,3 +1,6 @@
+from .caret.folds import create_folds as create_folds
+from .caret.folds import create_multi_folds as create_multi_folds
+from .caret.folds import create_resample as create_resample
 from .counts import table as table
 from .factors import factor as factor
 from .forest.model import get_tree as get_tree
