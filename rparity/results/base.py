@@ -42,6 +42,8 @@ class Provenance(Part):
 
     command: str
     hashes: dict[str, str]
+    # The files that the run wrote beside results.json, among `hashes`. A later run may replace these, if unchanged.
+    written: list[str] = []
     settings: dict[str, str] = {}
     python: dict[str, str]
     r: dict[str, str] = {}
