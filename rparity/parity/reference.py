@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,23 +12,12 @@ from pydantic import BaseModel
 
 from rparity.errors import InputError
 from rparity.parity.decoding import NO_CELLS, decode_content
-from rparity.parity.trace import Trace, Value
+from rparity.parity.trace import Session, Trace, Value
 from rparity.results.parity import Source
 
 FORMAT = 1
 MANIFEST, VALUES, CELLS, SCRIPT, SUMS = "manifest.json", "values.json", "cells.bin", "script.R", "SHA256SUMS"
 MAX_CODE_LENGTH = 300
-
-
-class Session(BaseModel):
-    """The R that ran the script."""
-
-    version: str
-    platform: str
-    generator: str
-    collation: str
-    blas: str
-    packages: dict[str, str]
 
 
 class Manifest(BaseModel):
@@ -89,7 +78,7 @@ def load_reference(folder: Path) -> Reference:
         trace = read_trace(folder, manifest.script, (folder / SCRIPT).read_bytes())
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise _damaged(folder, f"{VALUES} is not in the reference format ({error})") from error
-    return Reference(folder, manifest, trace, sha256_of(folder / SUMS))
+    return Reference(folder, manifest, replace(trace, session=manifest.r), sha256_of(folder / SUMS))
 
 
 def read_trace(folder: Path, script_name: str, script: bytes) -> Trace:

@@ -3,19 +3,52 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import BaseModel
 
 from rparity.parity.content import Content
 from rparity.parity.decoding import decode_content
 from rparity.parity.python_recorder.content import capture
 from rparity.results.parity import Source
 
+# docs/reference-format.md says what each is.
+Kind = Literal["variable", "earlier", "inner", "checkpoint", "printed", "file", "saved"]
+
+
+class Session(BaseModel):
+    """The R that ran a script. A reference of format 1 does not record its long double or its matrix product."""
+
+    version: str
+    platform: str
+    generator: str
+    collation: str
+    blas: str
+    packages: dict[str, str]
+    long_double_digits: int | None = None
+    matprod: str | None = None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A printed line's words: those that the code spells out, and those that come from its values."""
+
+    fixed: tuple[str, ...] = ()
+    varying: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset((*self.fixed, *self.varying))
+
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """`visit` counts the calls of a checkpoint. `uses` are the names that its statements read.
+    """`visit` counts the calls of a checkpoint, and `scope` is the function that an inner value was made in.
 
-    `random` says that R's generator moved while it was made. `made_from` are the values that it read.
+    `uses` are the names that its statements read, and `made_from` the values. `random` says that R's generator moved
+    while it was made, and `unseeded` that it rests on draws for which no seed was set.
+    `shows` are the values that a print only shows; with `glance`, it shows no more than their shape or a sample.
+    `r_files` are the files of R's making that a port's value rests on.
     """
 
     name: str
@@ -25,6 +58,14 @@ class Value:
     uses: frozenset[str] = frozenset()
     random: bool = False
     made_from: tuple[Value, ...] = field(default=(), repr=False)
+    kind: Kind = "variable"
+    scope: str | None = None
+    result: bool = False
+    unseeded: bool = False
+    shows: tuple[Value, ...] = field(default=(), repr=False)
+    glance: bool = False
+    wording: Wording | None = None
+    r_files: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, name: str, value: Any, source: Source) -> Value:
@@ -36,19 +77,23 @@ class Value:
 class Trace:
     """`functions` maps each function that the script defines to the names that it reads.
 
-    `context` are values that are not compared, but that a diagnosis may look at.
+    `context` are values that are not compared, but that a diagnosis may look at. `limits` say what went unrecorded.
+    `whole` marks the trace of a user's whole script, whose results must each be covered.
     """
 
     values: tuple[Value, ...]
     functions: tuple[tuple[str, frozenset[str]], ...] = ()
     context: tuple[Value, ...] = ()
+    session: Session | None = None
+    limits: tuple[str, ...] = ()
+    whole: bool = False
 
     def __getitem__(self, name: str) -> Value:
-        """The last value of that name."""
-        for value in reversed(self.values):
-            if value.name == name:
-                return value
-        raise KeyError(name)
+        """The last value of that name, and one of the top level before any other."""
+        named = [value for value in self.values if value.name == name]
+        if not named:
+            raise KeyError(name)
+        return next((value for value in reversed(named) if value.kind == "variable"), named[-1])
 
     def __contains__(self, name: str) -> bool:
         return any(value.name == name for value in self.values)

@@ -1,22 +1,28 @@
 """Parity's part of results.json: what was compared, how it went, and what was not. All texts are plain."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from rparity.results.base import Part, Verdict
 
 Rating = Literal["exact", "within tolerance", "accepted", "different"]
 Side = Literal["r", "python"]
+Status = Literal["compared", "waived", "missed"]
 
 
 class Source(Part):
-    """The statement that made a value. `line` is null where a value has no line of its own."""
+    """The statement that made a value. `line` is null where a value has no line of its own.
+
+    In a notebook, `line` counts within its `cell`.
+    """
 
     file: str
     line: int | None = None
     code: str = ""
+    cell: int | None = None
 
     def __str__(self) -> str:
-        return self.file if self.line is None else f"{self.file} line {self.line}"
+        cell = "" if self.cell is None else f" cell {self.cell}"
+        return f"{self.file}{cell}" + ("" if self.line is None else f" line {self.line}")
 
 
 class Tolerance(Part):
@@ -82,6 +88,61 @@ class NotCovered(Part):
     reason: str
 
 
+class Result(Part):
+    """One of R's results. `reason` says how it was compared, why it is waived, or what of it was missed.
+
+    `candidate` is the nearest value in the port to one that was missed.
+    """
+
+    name: str
+    kind: str
+    source: Source
+    status: Status
+    reason: str = ""
+    candidate: str | None = None
+    candidate_source: Source | None = None
+
+
+class Coverage(Part):
+    """R's results. `r_files_read` are files of R's making that the port reads. `limits` say what went unrecorded."""
+
+    results: list[Result]
+    r_files_read: list[str] = []
+    limits: list[str] = []
+
+    @property
+    def missed(self) -> list[Result]:
+        return [result for result in self.results if result.status == "missed"]
+
+    def count(self, status: Status) -> int:
+        return sum(result.status == status for result in self.results)
+
+    @property
+    def tally(self) -> str:
+        total = f"{len(self.results):,} result{'' if len(self.results) == 1 else 's'}"
+        counts = (f"{self.count(status):,} {status}" for status in get_args(Status))
+        return f"Of R’s {total}: {', '.join(counts)}."
+
+
+class GuessedPair(Part):
+    """Two values or columns that were paired by what they hold. `rule` is the TOML that would fix the pair."""
+
+    name: str
+    python_name: str
+    basis: Literal["equal content", "likeness"]
+    rule: str
+
+
+class InnerDifference(Part):
+    """A value inside a function that differs, though no result that is made from it does."""
+
+    name: str
+    python_name: str
+    r_source: Source
+    python_source: Source
+    summary: str
+
+
 class ColumnProfile(Part):
     """One side's column. `summary` is R's six numbers, or the count of each of the commonest labels."""
 
@@ -120,9 +181,13 @@ class PlantedError(Part):
 
 
 class FirstDivergence(Part):
-    """The first value, in R's order, that differs. `name` and `line` are R's. A null `cause`: none fits."""
+    """The first value, in R's order, that differs. A null `cause`: none fits.
+
+    `name`, `file` and `line` are R's. `file` is without its folder, which `r_source` has.
+    """
 
     name: str
+    file: str | None = None
     line: int | None
     cause: str | None
     python_name: str
@@ -135,12 +200,19 @@ class FirstDivergence(Part):
 
 
 class Parity(Part):
-    """`values` are in the order in which R made them."""
+    """`values` are in the order in which R made them. `errors` are those at which a script stopped.
+
+    A study has no `coverage`, as its script is ours and each of its values is compared.
+    """
 
     values: list[ComparedValue]
     not_covered: list[NotCovered] = []
     reconciliations: list[Reconciliation] = []
     planted_errors: list[PlantedError] = []
+    coverage: Coverage | None = None
+    guesses: list[GuessedPair] = []
+    inner_differences: list[InnerDifference] = []
+    errors: list[str] = []
 
     @property
     def cells(self) -> int:
@@ -150,10 +222,14 @@ class Parity(Part):
         return [value for value in self.values if value.rating == rating]
 
     def derived_verdict(self) -> Verdict:
-        """Parity holds if something was compared, nothing differs unexcused, and the check can fail."""
+        """Parity holds if something was compared, nothing differs or is missed unexcused, and the check can fail."""
         differs = any(
             value.rating == "different" or (value.differing_cells > 0 and value.accepted_reason is None)
             for value in self.values
         )
         blind = not all(error.caught for error in self.planted_errors)
-        return "fail" if self.cells == 0 or differs or blind else "pass"
+        if differs or blind:
+            return "fail"
+        if self.errors or (self.coverage and self.coverage.missed):
+            return "incomplete"
+        return "pass" if self.cells else "fail"
