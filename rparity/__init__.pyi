@@ -1,5 +1,8 @@
+from . import errors as errors
 from . import r as r
 from .errors import RparityError as RparityError
 from .parity.python_recorder.checkpoints import checkpoint as checkpoint
 from .r.forest.estimator import RandomForest as RandomForest
 from .study.unit_weights_estimator import UnitWeights as UnitWeights
+
+__version__: str

@@ -3,42 +3,47 @@
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
 # Windows has no SIGHUP, and only Windows has SIGBREAK.
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 # A shell reports death by a signal as this plus the signal's number.
 SIGNALLED = 128
+# `timeout` and schedulers signal a process and then its group. The second signal must not cut the cleaning short.
+SECONDS_TO_CLEAN_UP = 2
 
 
 @contextmanager
 def stopping_as_on_ctrl_c() -> Iterator[list[int]]:
-    """Raise KeyboardInterrupt at the first signal to stop. The list that is yielded then holds its number.
+    """Raise KeyboardInterrupt at a signal to stop. The list that is yielded then holds the signal's number.
 
     A signal that is ignored, as under nohup, or that has a handler already, is left alone.
     """
     received: list[int] = []
-    owner = os.getpid()
+    owner, deaf_until = os.getpid(), 0.0
 
     def interrupt(number: int, frame: FrameType | None) -> None:
+        nonlocal deaf_until
         if os.getpid() != owner:  # a forked worker, which has nothing to clean up
             os._exit(SIGNALLED + number)
-        received.append(number)
-        # `timeout` and schedulers signal twice, and the second must not cut the cleaning short.
-        if len(received) == 1:
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + SECONDS_TO_CLEAN_UP
+            received.append(number)
             raise KeyboardInterrupt
 
-    with _handled([number for number in STOP_SIGNALS if signal.getsignal(number) == signal.SIG_DFL], interrupt):
+    defaults = (signal.SIG_DFL, signal.default_int_handler)
+    with _handled([number for number in STOP_SIGNALS if signal.getsignal(number) in defaults], interrupt):
         yield received
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C and the signals to stop until a short step, which must not be left half done, is over."""
+    """Hold back the signals to stop until a short step, which must not be left half done, is over."""
     held: list[int] = []
-    numbers = [number for number in (signal.SIGINT, *STOP_SIGNALS) if callable(signal.getsignal(number))]
+    numbers = [number for number in STOP_SIGNALS if callable(signal.getsignal(number))]
     try:
         with _handled(numbers, lambda number, frame: held.append(number)):
             yield

@@ -1,33 +1,75 @@
 """The `rparity` command."""
 
 import gc
+import io
+import signal
 import sys
+import traceback
+from typing import Annotated
 
 import typer
 
+from rparity import __version__
 from rparity.cli.commands import audit, init, record, report, robustness, run, score, validate, verify
+from rparity.cli.memory import OUT_OF_MEMORY, is_out_of_memory, watched_under_a_memory_limit
 from rparity.errors import RparityError
+from rparity.stopping import SIGNALLED, stopping_as_on_ctrl_c
 
+COMMANDS = (run, init, record, audit, validate, score, robustness, report, verify)
+# Whatever goes wrong, the status is never 1, which says that a check was made and failed.
 BAD_INPUT = 2
 # Loading the libraries makes many objects that all stay, so a search for garbage among the old ones should be rare.
 COLLECTOR_THRESHOLDS = (700, 10, 1000)
 
-app = typer.Typer(
-    help="R's own numbers in Python, proved against real R, with a PDF validation report.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for module in (run, init, record, audit, validate, score, robustness, report, verify):
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for module in COMMANDS:
     app.command(module.__name__.rpartition(".")[2])(module.command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"rparity {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """R's own numbers in Python, proved against real R, with a PDF validation report."""
 
 
 def main() -> None:
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
+    # A console or a log may lack the characters of a user's names.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with watched_under_a_memory_limit(BAD_INPUT), stopping_as_on_ctrl_c() as signals:
+        status = _run()
+    gc.freeze()  # nor is it worth a last look on the way out
+    sys.exit(SIGNALLED + signals[0] if signals else status)
+
+
+def _run() -> str | int | None:
     try:
-        app()
-    except (RparityError, OSError) as error:
-        print(f"rparity: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
-    finally:
-        gc.freeze()  # nor is it worth a last look on the way out
+        return app()
+    except SystemExit as ending:
+        return ending.code
+    except KeyboardInterrupt:
+        return SIGNALLED + signal.SIGINT
+    except BaseException as error:  # A panic in polars is no Exception.
+        _explain(error)
+        return BAD_INPUT
+
+
+def _explain(error: BaseException) -> None:
+    if is_out_of_memory(error):
+        message = OUT_OF_MEMORY
+    elif isinstance(error, RparityError | OSError):
+        message = str(error)
+    else:
+        traceback.print_exception(error)
+        message = "This is a fault in rparity itself, and no verdict. Please report it with the lines above."
+    print(f"rparity: {message}", file=sys.stderr)

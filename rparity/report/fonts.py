@@ -1,6 +1,5 @@
-"""The typefaces. They come with Python packages, so a report does not depend on a machine's own fonts."""
+"""The typefaces. Two come with rparity and the rest with matplotlib, so a report needs none of a machine's own."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,17 +14,19 @@ class Face(NamedTuple):
     family: str
     weight: int
     path: Path
+    style: str = "normal"
 
 
-_SANS = Path(str(files("font_source_sans_pro")), "files")
-_SERIF = Path(str(files("font_source_serif_pro")), "files")
+_OURS = Path(__file__).with_name("typefaces")
 _DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
 FACES = (
-    Face(SANS, 400, _SANS / "SourceSansPro-Regular.ttf"),
-    Face(SANS, 600, _SANS / "SourceSansPro-Semibold.ttf"),
-    Face(SERIF, 400, _SERIF / "SourceSerifPro-Regular.ttf"),
-    Face(SERIF, 600, _SERIF / "SourceSerifPro-Semibold.ttf"),
+    Face(SANS, 400, _OURS / "SourceSansPro-Regular.ttf"),
+    Face(SANS, 600, _OURS / "SourceSansPro-Semibold.ttf"),
+    Face(SANS, 400, _OURS / "SourceSansPro-It.ttf", "italic"),
+    Face(SERIF, 400, _OURS / "SourceSerifPro-Regular.ttf"),
+    Face(SERIF, 600, _OURS / "SourceSerifPro-Semibold.ttf"),
+    Face(SERIF, 400, _OURS / "SourceSerifPro-It.ttf", "italic"),
     Face(FALLBACK, 400, _DEJAVU / "DejaVuSans.ttf"),
     Face("DejaVu Sans Mono", 400, _DEJAVU / "DejaVuSansMono.ttf"),
 )

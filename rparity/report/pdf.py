@@ -66,8 +66,9 @@ def _load_weasyprint() -> ModuleType:
 
 def _font_faces() -> str:
     return "".join(
-        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; src: url("{path.as_uri()}") }}'
-        for family, weight, path in FACES
+        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style}; '
+        f'src: url("{path.as_uri()}") }}'
+        for family, weight, path, style in FACES
     )
 
 

@@ -6,9 +6,10 @@ import sys
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from rparity import __version__
 from rparity.results.base import Provenance
 
-NUMERICAL_PACKAGES = ("rparity", "numpy", "pandas", "scipy", "statsmodels", "scikit-learn", "numba")
+NUMERICAL_PACKAGES = ("numpy", "pandas", "scipy", "statsmodels", "scikit-learn", "numba")
 
 
 def now() -> datetime:
@@ -19,6 +20,7 @@ def python_versions() -> dict[str, str]:
     return {
         "Python": platform.python_version(),
         "Platform": f"{platform.system()} {platform.machine()}",
+        "rparity": __version__,
         **{package: version(package) for package in NUMERICAL_PACKAGES},
     }
 
