@@ -27,12 +27,9 @@ def junit_xml(title: str, parity: Parity, first: FirstDivergence | None) -> byte
     for gap in parity.not_covered:
         ElementTree.SubElement(_case(suite, gap.name, gap.source.file), "skipped", message=gap.reason)
     for element in (suites, suite):
-        element.attrib.update(
-            tests=str(len(suite)),
-            failures=str(len(suite.findall("*/failure"))),
-            errors="0",
-            skipped=str(len(parity.not_covered)),
-        )
+        element.attrib.update(tests=str(len(suite)), failures=str(len(suite.findall("*/failure"))), errors="0")
+    # The usual schema allows this count on a suite only.
+    suite.set("skipped", str(len(suite.findall("*/skipped"))))
     ElementTree.indent(suites)
     return NOT_IN_XML.sub("\ufffd", ElementTree.tostring(suites, "unicode", xml_declaration=True)).encode()
 

@@ -1,4 +1,10 @@
-"""The `r_reference` fixture. pytest loads this in every run, so it imports nothing heavy until it is used."""
+"""The `r_reference` fixture.
+
+pytest loads this in every run in the environment, whatever its version. So until the fixture is used it imports nothing
+heavy, and touches only what the oldest pytest has.
+"""
+
+from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
@@ -10,8 +16,6 @@ import pytest
 if TYPE_CHECKING:
     from rparity.parity.asserting import ReferenceCheck
 
-RECORDED = pytest.StashKey[set[Path]]()
-
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("rparity")
@@ -19,15 +23,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--record-r-with", metavar="PATH", help="The Rscript that --record-r runs.")
 
 
+@pytest.fixture(scope="session")
+def _rparity_recorded() -> set[Path]:
+    """The scripts that --record-r has run already."""
+    return set()
+
+
 @pytest.fixture
-def r_reference(request: pytest.FixtureRequest) -> Iterator["ReferenceCheck"]:
+def r_reference(request: pytest.FixtureRequest, _rparity_recorded: set[Path]) -> Iterator[ReferenceCheck]:
     """Assert that Python values equal those of an R script: `r_reference("model.R", fit=fit, auc=auc)`."""
+    from unittest.mock import patch
+
     from rparity.parity.asserting import ReferenceCheck
     from rparity.parity.python_recorder.checkpoints import RECORDING
 
     config = request.config
-    recorded = config.stash.setdefault(RECORDED, set()) if config.getoption("record_r") else None
-    check = ReferenceCheck(request.path.parent, recorded, config.getoption("record_r_with"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(builtins, RECORDING, check, raising=False)
+    recorded = _rparity_recorded if config.getoption("record_r") else None
+    test_file = request.path if hasattr(request, "path") else Path(request.node.fspath)  # pytest 6 has no path
+    check = ReferenceCheck(test_file.parent, recorded, config.getoption("record_r_with"))
+    with patch.object(builtins, RECORDING, check, create=True):
         yield check

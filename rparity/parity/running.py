@@ -2,17 +2,18 @@
 
 import json
 import os
-import signal
 import subprocess
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from rparity.errors import InputError
+from rparity.parity.processes import process_group, wait_for
 
 STANDARD_ERROR = 2
 LAST_OUTPUT_BYTES = 1500
+# By SIGKILL, which is how the system ends a process when memory runs out: seen directly, or through a shell.
+KILLED = (-9, 137)
 
 
 @dataclass(frozen=True)
@@ -58,32 +59,31 @@ def run_recorder(
     Where the script failed but its values up to there were recorded, the failure is returned. Any other is raised.
     """
     log = folder / "output"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
+    with (
+        log.open("wb") as output,
+        process_group(
             command,
             cwd=cwd,
             env={**os.environ, **settings},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=STANDARD_ERROR if show_output else output,
-            start_new_session=True,
+        ) as process,
+    ):
+        status = wait_for(process, time_limit)
+    if status is None:
+        raise InputError(
+            f"{script} passed its time limit of {time_limit:g} seconds{_last_line(folder)}. Allow more with --timeout."
         )
-        try:
-            status = process.wait(time_limit)
-        except subprocess.TimeoutExpired:
-            raise InputError(
-                f"{script} passed its time limit of {time_limit:g} seconds{_last_line(folder)}. "
-                "Allow more with --timeout."
-            ) from None
-        finally:
-            _stop(process)
+    if status in KILLED:
+        raise InputError(f"{script} was killed{_last_line(folder)}, perhaps for lack of memory.")
     recorded = (folder / "session.json").exists()
     if failure := _failure(script, folder):
         if recorded:
             return failure
         raise failure
     if status != 0 or not recorded:
-        last_output = log.read_bytes()[-LAST_OUTPUT_BYTES:].decode(errors="replace").strip()
+        last_output = _last_output(log)
         raise InputError(
             f"{command[0]} ended with status {status} before {script} was recorded{_last_line(folder)}."
             + (f" Its last output:\n{last_output}" if last_output else "")
@@ -109,11 +109,7 @@ def _last_line(folder: Path) -> str:
     return f" at {'line ' if place.isdigit() else ''}{place}" if place else ""
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End the script with any workers that it started."""
-    if process.poll() is None:
-        if hasattr(os, "killpg"):
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
+def _last_output(log: Path) -> str:
+    with log.open("rb") as file:
+        file.seek(max(log.stat().st_size - LAST_OUTPUT_BYTES, 0))
+        return file.read().decode(errors="replace").strip()

@@ -1,5 +1,6 @@
 """`rparity score`: add a unit-weight score and its rank to a table that has no outcomes."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +10,15 @@ import pandas as pd
 
 from rparity.errors import InputError
 from rparity.files import write_whole
-from rparity.study.unit_weights import fit_weights, weighted_sum
+from rparity.guard import guard_file
+from rparity.study.unit_weights import Numbers, fit_weights, weighted_sum
 from rparity.tables.checks import require_finite, require_numbers
 from rparity.tables.table import Table
 from rparity.tables.write import with_columns
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".xlsm", ".ods")
+# Beyond 2 to this power, or below its inverse, a column's squares or its range can leave what a double holds.
+LARGEST_SAFE_EXPONENT = 400
 
 
 @dataclass(frozen=True)
@@ -26,15 +30,14 @@ class Scoring:
 
 def score_table(table: Table, plus: Sequence[str], minus: Sequence[str], scale: str, out: Path) -> Scoring:
     """Rank 1 is the highest score, and ties share the best of their ranks. A row with a gap gets neither."""
-    _check_destination(out, table)
+    check_destination(out, table.path)
     signs = _signs(table, plus, minus)
     columns = {name: require_numbers(table, name) for name in signs}
     for name, values in columns.items():
         require_finite(table, name)
         if pd.Series(values).nunique() < 2:
             raise InputError(f"Column {name!r} does not vary, so it has no {scale} to divide by. Leave it out.")
-    weights = fit_weights(columns, signs, scale)
-    scores = weighted_sum(columns, weights)
+    weights, scores = _weights_and_scores(columns, signs, scale)
     if np.isnan(scores).all():
         raise InputError(f"{table.place(0)}: neither this row nor any other has a value in every signed column.")
     ranks = pd.Series(scores).rank(method="min", ascending=False).to_numpy()
@@ -44,11 +47,23 @@ def score_table(table: Table, plus: Sequence[str], minus: Sequence[str], scale: 
     return Scoring(weights, names, table.lines[np.isnan(scores)].tolist())
 
 
-def _check_destination(out: Path, table: Table) -> None:
-    if out.exists() and out.samefile(table.path):
-        raise InputError(f"--out {out} is the data file itself. Give another name.")
-    if out.is_dir() or out.suffix.lower() in WORKBOOK_SUFFIXES:
+def check_destination(out: Path, data: Path) -> None:
+    guard_file(out, reads=[data])
+    if out.suffix.lower() in WORKBOOK_SUFFIXES:
         raise InputError(f"--out {out}: the scores are written as CSV text. Name a file such as scores.csv.")
+
+
+def _weights_and_scores(
+    columns: dict[str, Numbers], signs: dict[str, int], scale: str
+) -> tuple[dict[str, float], Numbers]:
+    """A score does not depend on a column's unit, so a huge or tiny column is first brought near 1 by a power of 2."""
+    exponents = {name: math.frexp(np.nanmax(np.abs(values)))[1] for name, values in columns.items()}
+    shifts = {name: -exponent if abs(exponent) > LARGEST_SAFE_EXPONENT else 0 for name, exponent in exponents.items()}
+    with np.errstate(over="ignore", under="ignore"):
+        shifted = {name: np.ldexp(values, shifts[name]) for name, values in columns.items()}
+        weights = fit_weights(shifted, signs, scale)
+        in_own_units = {name: float(np.ldexp(weight, shifts[name])) for name, weight in weights.items()}
+    return in_own_units, weighted_sum(shifted, weights)
 
 
 def _signs(table: Table, plus: Sequence[str], minus: Sequence[str]) -> dict[str, int]:

@@ -51,7 +51,7 @@ def test_no_cell_runs_as_a_formula(scored):
         ({"plus": ["text"]}, "line 3: '\\?' in column 'text'"),
         ({"plus": ["same"]}, "'same' does not vary"),
         ({"plus": ["huge"]}, "line 2: 'Inf'"),
-        ({"plus": ["a"], "out": "loans.csv"}, "the data file itself"),
+        ({"plus": ["a"], "out": "loans.csv"}, "a file that this run reads"),
         ({"plus": ["a"], "out": "out.xlsx"}, "written as CSV"),
     ],
 )
@@ -68,3 +68,14 @@ def test_the_command_prints_the_weights_and_the_gaps(rparity, tmp_path):
     assert [line.split() for line in done.stdout.splitlines()[1:3]] == [["debt", "+1", "1"], ["age", "-1", "-0.05"]]
     assert "first on line 5" in done.stderr
     assert (tmp_path / "loans_scored.csv").read_text().endswith("3,40,1,1\n?,?,,\n")
+
+
+@pytest.mark.parametrize("scale", ["sd", "range"])
+@pytest.mark.parametrize("unit", ["e-200", "e-310", "e160", "e308"])
+def test_a_score_does_not_depend_on_its_columns_unit(scored, scale, unit):
+    def scores(suffix):
+        rows = "".join(f"{x}{suffix},{y}\n" for x, y in [(1.5, 1), (-1.5, 4), (0.5, 2), (1, 9)])
+        return pd.read_csv(scored(f"x,y\n{rows}", ["x"], ["y"], scale))[["score", "rank"]]
+
+    # Near 1e-310 a double has only 13 digits.
+    pd.testing.assert_frame_equal(scores(unit), scores(""), rtol=1e-12, atol=0)

@@ -32,10 +32,11 @@ def command(
 ) -> None:
     """Add a unit-weight score and its rank to a table. It needs no outcomes."""
     from rparity.tables.read import read_table
-    from rparity.workflows.score import score_table
+    from rparity.workflows.score import check_destination, score_table
 
-    table = read_table(data, separator=separator, decimal=decimal, encoding=encoding, missing=missing)
     out = out or Path(f"{data.stem}_scored.csv")
+    check_destination(out, data)
+    table = read_table(data, separator=separator, decimal=decimal, encoding=encoding, missing=missing)
     scoring = score_table(table, plus or [], minus or [], scale.value, out)
     print_reading(table.reading)
     names = [name if name.isprintable() else repr(name) for name in scoring.weights]
