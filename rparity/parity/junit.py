@@ -1,41 +1,83 @@
-"""A comparison as JUnit XML: one test case a value, with what is not covered as skipped."""
+"""A comparison as JUnit XML: one test case a value, and one for each result of R's that was missed or waived."""
 
 import re
-from xml.etree import ElementTree
+from typing import get_args
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rparity.parity.findings import explanation, parity_findings
-from rparity.results.parity import ComparedValue, FirstDivergence, Parity
+from rparity.results.parity import ComparedValue, Coverage, FirstDivergence, Parity, Result, Status
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def junit_xml(title: str, parity: Parity, first: FirstDivergence | None) -> bytes:
-    suites = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(suites, "testsuite", name=title)
-    for value in parity.values:
-        case = _case(suite, value.name, value.r_source.file)
-        if value.rating == "different":
-            failure = ElementTree.SubElement(
-                case, "failure", message=value.summary, type=value.diagnosis.cause if value.diagnosis else "difference"
-            )
-            failure.text = explanation(first) if first and first.name == value.name else _details(value)
-        elif value.rating == "accepted":
-            ElementTree.SubElement(case, "system-out").text = f"Accepted: {value.accepted_reason}"
+    """Any verdict but `pass` has a failure or an error. What else is not covered is skipped."""
+    suites = Element("testsuites")
+    suite = SubElement(suites, "testsuite", name=title)
+    if parity.coverage:
+        _add_tally(suite, parity.coverage)
+    cases = {value.name: _add_value(suite, value, first) for value in parity.values}
+    results = [result for result in parity.coverage.results if result.status != "compared"] if parity.coverage else []
+    for result in results:
+        _add_result(suite, result, cases.get(result.name))
+    for number, error in enumerate(parity.errors, start=1):
+        SubElement(_case(suite, f"script error {number}", "rparity"), "error", message=error, type="script")
     if parity.derived_verdict() == "fail" and not first:
         finding = parity_findings(parity, first)[0]
-        ElementTree.SubElement(_case(suite, finding.id, "rparity"), "failure", message=finding.detail, type=finding.id)
+        SubElement(_case(suite, finding.id, "rparity"), "failure", message=finding.detail, type=finding.id)
+    told = {result.name for result in results}
     for gap in parity.not_covered:
-        ElementTree.SubElement(_case(suite, gap.name, gap.source.file), "skipped", message=gap.reason)
+        if gap.side == "python" or gap.name not in told:
+            SubElement(_case(suite, gap.name, gap.source.file), "skipped", message=gap.reason)
     for element in (suites, suite):
-        element.attrib.update(tests=str(len(suite)), failures=str(len(suite.findall("*/failure"))), errors="0")
+        element.attrib.update(
+            tests=_count(suite, "testcase"), failures=_count(suite, "*/failure"), errors=_count(suite, "*/error")
+        )
     # The usual schema allows this count on a suite only.
-    suite.set("skipped", str(len(suite.findall("*/skipped"))))
-    ElementTree.indent(suites)
-    return NOT_IN_XML.sub("\ufffd", ElementTree.tostring(suites, "unicode", xml_declaration=True)).encode()
+    suite.set("skipped", _count(suite, "*/skipped"))
+    indent(suites)
+    return NOT_IN_XML.sub("\ufffd", tostring(suites, "unicode", xml_declaration=True)).encode()
 
 
-def _case(suite: ElementTree.Element, name: str, script: str) -> ElementTree.Element:
-    return ElementTree.SubElement(suite, "testcase", name=name, classname=script)
+def _add_tally(suite: Element, coverage: Coverage) -> None:
+    properties = SubElement(suite, "properties")
+    for status in get_args(Status):
+        SubElement(properties, "property", name=f"results.{status}", value=str(coverage.count(status)))
+    SubElement(_case(suite, "R's results", "rparity"), "system-out").text = coverage.tally
+
+
+def _add_value(suite: Element, value: ComparedValue, first: FirstDivergence | None) -> Element:
+    case = _case(suite, value.name, value.r_source.file)
+    if value.rating == "different":
+        cause = value.diagnosis.cause if value.diagnosis else "difference"
+        failure = SubElement(case, "failure", message=value.summary, type=cause)
+        failure.text = explanation(first) if first and first.name == value.name else _details(value)
+    elif value.rating == "accepted":
+        SubElement(case, "system-out").text = f"Accepted: {value.accepted_reason}"
+    return case
+
+
+def _add_result(suite: Element, result: Result, case: Element | None) -> None:
+    """`case` is that of the value with the result's name, where one was compared."""
+    if case is None:
+        case = _case(suite, result.name, result.source.file)
+    if result.status == "waived":
+        note = case.find("system-out")
+        (SubElement(case, "system-out") if note is None else note).text = f"Waived: {result.reason}"
+    elif case.find("failure") is None:
+        place = f" ({result.candidate_source})" if result.candidate_source else ""
+        nearest = f"The nearest in the port is `{result.candidate}`{place}." if result.candidate else ""
+        failure = Element("failure", message=result.reason, type="missed")
+        failure.text = f"`{result.name}` ({result.source}) was missed: {result.reason}\n{nearest}".strip()
+        case.insert(0, failure)
+
+
+def _case(suite: Element, name: str, script: str) -> Element:
+    return SubElement(suite, "testcase", name=name, classname=script)
+
+
+def _count(suite: Element, path: str) -> str:
+    return str(len(suite.findall(path)))
 
 
 def _details(value: ComparedValue) -> str:

@@ -58,15 +58,16 @@ def run_recorder(
 
     Where the script failed but its values up to there were recorded, the failure is returned. Any other is raised.
     """
-    log = folder / "output"
+    log, printed = folder / "output", folder / "stdout"
     with (
         log.open("wb") as output,
+        printed.open("wb") as stdout,
         process_group(
             command,
             cwd=cwd,
             env={**os.environ, **settings},
             stdin=subprocess.DEVNULL,
-            stdout=output,
+            stdout=stdout,
             stderr=STANDARD_ERROR if show_output else output,
         ) as process,
     ):
@@ -82,13 +83,13 @@ def run_recorder(
         if recorded:
             return failure
         raise failure
-    if status != 0 or not recorded:
-        last_output = _last_output(log)
+    if not recorded:
+        last_output = _last_output(log) or _last_output(printed)
         raise InputError(
             f"{command[0]} ended with status {status} before {script} was recorded{_last_line(folder)}."
             + (f" Its last output:\n{last_output}" if last_output else "")
         )
-    return None
+    return ScriptError(script, f"it quit with status {status}", []) if status else None
 
 
 def _failure(script: Path, folder: Path) -> ScriptError | None:
