@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from rparity.errors import InputError, SetupError
+from rparity.parity.python_recorder.kinds import kinds_in_r
 from rparity.parity.reference import (
     CELLS,
     MANIFEST,
@@ -62,6 +63,7 @@ def record_script(
     try:
         with TemporaryDirectory(prefix=".recording-", dir=out) as draft:
             folder = Path(draft).resolve()
+            (folder / "kinds.R").write_text(kinds_in_r(), encoding="utf-8")
             settings = {
                 "RPARITY_SCRIPT": str(script.resolve()),
                 "RPARITY_FOLDER": str(folder),

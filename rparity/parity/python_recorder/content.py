@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .columns import cell_type, column_of_cells, is_a, is_missing, label
-from .models import answers, describe_model
+from .kinds import describe_model
+from .kinds.kind import answers
 from .tables import MAX_ITEMS, as_array, capture_table, uncaptured
 
 MAX_DEPTH = 20
@@ -28,6 +29,8 @@ class Capture:
             return uncaptured(f"nested more than {MAX_DEPTH} deep")
         try:
             return self.by_class(value, depth + 1)
+        except MemoryError:
+            raise
         except Exception as error:  # the script's own objects may raise anything
             return uncaptured(f"could not be read: {type(error).__name__}: {error}")
 
@@ -45,8 +48,8 @@ class Capture:
             return as_array(column_of_cells([value]), [1])
         model = describe_model(value)
         if model is not None:
-            kind, parts, clues = model
-            known = [self.items(answers(questions), depth) for questions in (parts, clues)]
+            kind, description = model
+            known = [self.items(answers(questions), depth) for questions in (description.parts, description.clues)]
             return {"form": "model", "kind": kind, "items": known[0], "clues": known[1]}
         table = capture_table(value)
         if table is not None:

@@ -11,5 +11,6 @@ local({
   for (part in c("json.R", "capture.R", "models.R", "statements.R", "session.R")) {
     sys.source(file.path(Sys.getenv("RPARITY_RECORDER"), part), environment(), keep.source = FALSE)
   }
+  sys.source(file.path(folder, "kinds.R"), environment(), keep.source = FALSE)
   run_script()
 }, envir = new.env(parent = asNamespace("stats")))

@@ -1,0 +1,30 @@
+"""The kinds of fitted object that an audit compares. Any other object is never rated as agreeing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import cox, forest, glm, htest, lm, roc
+from .kind import Description, Kind
+
+# The first that fits is taken, and to R a glm is also an lm.
+KINDS: dict[str, Kind] = {module.KIND.name: module.KIND for module in (glm, lm, cox, htest, roc, forest)}
+MODELLING_PACKAGES = {"rparity", "statsmodels", "sklearn", "scipy", "lifelines"}
+
+
+def describe_model(value: Any) -> tuple[str, Description] | None:
+    if any(c.__module__.split(".")[0] in MODELLING_PACKAGES for c in type(value).__mro__):
+        for kind in KINDS.values():
+            description = kind.in_python(value)
+            if description is not None:
+                return kind.name, description
+    return None
+
+
+def kinds_in_r() -> str:
+    """The table as R code, which the R recorder reads."""
+    entries = (
+        f"`{kind.name}` = list(fits = function(x) {kind.r_test}, describe = function(x) {{{kind.in_r}}})"
+        for kind in KINDS.values()
+    )
+    return "KINDS <- list(\n" + ",\n".join(entries) + "\n)\n"
