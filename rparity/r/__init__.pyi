@@ -35,3 +35,7 @@ from .statistics import sd as sd
 from .statistics import sum as sum
 from .statistics import var as var
 from .summaries import summary as summary
+from .tree.control import rpart_control as rpart_control
+from .tree.fit import RpartFit as RpartFit
+from .tree.model import rpart as rpart
+from .tree.pruning import prune as prune

@@ -1,0 +1,1 @@
+"""The package rpart: one classification or regression tree, to the last bit."""
