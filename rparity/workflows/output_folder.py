@@ -12,15 +12,14 @@ from typing import Any
 
 from rparity.guard import Reads, guard_folder, has_hash, is_read
 from rparity.report.evidence import MAX_RESULTS_BYTES, RESULTS_FILE, run_id_of
-from rparity.report.seal import has_seal, is_intact
+from rparity.report.seal import WEASYPRINT_START, has_seal, is_intact
 from rparity.stopping import uninterrupted
 
 HTML_FILE = "report.html"
 PDF_FILE = "report.pdf"
 BOXPLOT_FILE = "boxplot.png"
-# The first release listed no files and sealed none, so they are known by their names and by how they begin.
+# The first release listed no files and sealed none, so they are known by their names and their looks.
 FIRST_RELEASE_STUDY_FILES = ["gini.csv"]
-FIRST_RELEASE_PDF_START = "%PDF-1.7\n%🖤\n".encode()
 FIRST_RELEASE_BOXPLOT_HEIGHT, FIRST_RELEASE_BOXPLOT_DPI = 700, 120
 
 
@@ -116,7 +115,7 @@ def _json_object(content: bytes) -> dict[str, Any]:
 
 def _is_first_release_pdf(content: bytes) -> bool:
     """A viewer that saves a note or a signature either writes the file anew, or adds a second ending to it."""
-    if not content.startswith(FIRST_RELEASE_PDF_START) or content.count(b"startxref") != 1:
+    if not content.startswith(WEASYPRINT_START) or content.count(b"startxref") != 1:
         return False
     from pypdf import PdfReader
 

@@ -1,72 +1,112 @@
-"""Checking a report's attached evidence against its hashes, its printed run id and its verdict."""
+"""Checking a report: its attached evidence against its hashes and its verdict, then its pages and its signatures."""
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from pypdf import PdfReader
 
-from rparity.errors import InputError
+from rparity.errors import InputError, SetupError
 from rparity.report.evidence import HASHES_FILE, MAX_RESULTS_BYTES, RESULTS_FILE, Evidence
+from rparity.workflows.pdf_checks.appearance import is_signed, page_text
+from rparity.workflows.pdf_checks.check import Check
+from rparity.workflows.pdf_checks.pages import check_pages
+from rparity.workflows.publish import ReportOptions
+from rparity.workflows.signing_extra import load_pyhanko
 
 MAX_PDF_BYTES = MAX_RESULTS_BYTES
 EVIDENCE_FILES = sorted([HASHES_FILE, RESULTS_FILE])
 
 
 @dataclass(frozen=True)
-class Check:
-    """`fault` is None where the claim holds."""
-
-    claim: str
-    fault: str | None
-
-
-@dataclass(frozen=True)
 class Verification:
+    """`content` is the file that was checked."""
+
+    content: bytes
     checks: list[Check]
-    evidence: Evidence | None = None
+    evidence: Evidence | None
+    is_signed: bool
 
     @property
     def holds(self) -> bool:
         return all(check.fault is None for check in self.checks)
 
-
-def verify(path: Path) -> Verification:
-    attachments, pages = _read_pdf(path)
-    attached = f"{RESULTS_FILE} and {HASHES_FILE} are attached, and nothing else"
-    names = sorted(name for name, _ in attachments)
-    if names != EVIDENCE_FILES:
-        return Verification([Check(attached, f"the attachments are: {', '.join(names) or 'none'}")])
-    files = dict(attachments)
-    try:
-        evidence = Evidence.read(files[RESULTS_FILE], f"the attached {RESULTS_FILE}")
-    except InputError as error:
-        return Verification([Check(attached, str(error))])
-    checks = [
-        Check(attached, None),
-        Check("The results have the hashes listed", _hash_fault(evidence, files[HASHES_FILE])),
-        Check("The run id is that of these results", _run_id_fault(evidence)),
-        Check("Every page is there, and prints that run id and verdict", _stamp_fault(evidence, pages)),
-        Check("The verdict follows from the evidence", _verdict_fault(evidence)),
-    ]
-    return Verification(checks, evidence)
+    @property
+    def doubts(self) -> list[Check]:
+        return [check for check in self.checks if check.doubt]
 
 
-def _read_pdf(path: Path) -> tuple[list[tuple[str, bytes]], list[str]]:
-    """The attachments by name, and the text of each page."""
+@dataclass(frozen=True)
+class Report:
+    content: bytes
+    attachments: list[tuple[str, bytes]]
+    page_texts: list[str]
+    is_signed: bool
+
+
+def verify(path: Path, trust: Sequence[Path] = (), templates: Path | None = None) -> Verification:
+    """With certificates to `trust`, the report must be signed, and each signature must lead to one of them."""
+    ReportOptions(templates=templates).check()
+    report = _read_pdf(path)
+    signatures = _signature_checks(report, trust)
+    checks, evidence = _evidence_checks(report)
+    if evidence and not any(check.fault for check in checks):
+        checks.append(check_pages(report.content, evidence, templates))
+    return Verification(report.content, checks + signatures, evidence, report.is_signed)
+
+
+def _read_pdf(path: Path) -> Report:
     if not path.is_file():
         raise InputError(f"{path}: no such file. Give the path of a report.pdf.")
     if path.stat().st_size > MAX_PDF_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_PDF_BYTES:,} bytes for a report.")
+    content = path.read_bytes()
     # pypdf logs each flaw that it steps over; what matters of them shows in the checks.
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
-        reader = PdfReader(path)
-        attachments = [(file.name, file.content) for file in reader.attachment_list]
-        return attachments, [page.extract_text() for page in reader.pages]
+        pdf = PdfReader(BytesIO(content))
+        attachments = [(file.name, file.content) for file in pdf.attachment_list]
+        return Report(content, attachments, [page_text(page) for page in pdf.pages], is_signed(pdf))
+    except MemoryError:
+        raise
     except Exception as error:  # On a damaged file pypdf raises built-in errors of any kind, not only its own.
         raise InputError(f"{path} is not a PDF file, or is damaged ({error}).") from error
+
+
+def _evidence_checks(report: Report) -> tuple[list[Check], Evidence | None]:
+    attached = f"{RESULTS_FILE} and {HASHES_FILE} are attached, and nothing else"
+    names = sorted(name for name, _ in report.attachments)
+    if names != EVIDENCE_FILES:
+        return [Check(attached, f"the attachments are: {', '.join(names) or 'none'}")], None
+    files = dict(report.attachments)
+    try:
+        evidence = Evidence.read(files[RESULTS_FILE], f"the attached {RESULTS_FILE}")
+    except InputError as error:
+        return [Check(attached, str(error))], None
+    return [
+        Check(attached),
+        Check("The results have the hashes listed", _hash_fault(evidence, files[HASHES_FILE])),
+        Check("The run id is that of these results", _run_id_fault(evidence)),
+        Check("Every page is there, and prints that run id and verdict", _stamp_fault(evidence, report.page_texts)),
+        Check("The verdict follows from the evidence", _verdict_fault(evidence)),
+    ], evidence
+
+
+def _signature_checks(report: Report, trust: Sequence[Path]) -> list[Check]:
+    if not (trust or report.is_signed):
+        return []
+    try:
+        load_pyhanko()
+    except SetupError as error:
+        if trust:
+            raise
+        return [Check("The signatures hold", doubt=str(error))]
+    from rparity.workflows.pdf_checks.signatures import check_signatures, read_trusted
+
+    return check_signatures(report.content, read_trusted(trust))
 
 
 def _hash_fault(evidence: Evidence, hash_list: bytes) -> str | None:

@@ -1,4 +1,5 @@
 import pytest
+from altered_pdfs import FIRST_RELEASE, add_layers, altered, annotate, crop, hide_the_text, paint_over
 from made_up_results import audit_results
 from pypdf import PdfReader, PdfWriter
 
@@ -35,8 +36,8 @@ def reattached(failed_audit, tmp_path):
     return write
 
 
-def faults(path):
-    return " | ".join(check.fault for check in verify(path).checks if check.fault)
+def faults(path, templates=None):
+    return " | ".join(check.fault for check in verify(path, templates=templates).checks if check.fault)
 
 
 def test_a_true_report_of_a_failure_verifies(rparity, failed_audit):
@@ -47,7 +48,8 @@ def test_a_true_report_of_a_failure_verifies(rparity, failed_audit):
 
 
 def test_saving_a_report_again_does_no_harm(reattached, attachments):
-    assert verify(reattached(attachments)).holds
+    verification = verify(reattached(attachments))
+    assert (verification.holds, verification.doubts) == (True, [])
 
 
 def test_an_altered_attachment_fails(rparity, reattached, attachments):
@@ -92,10 +94,56 @@ def test_a_report_with_a_page_taken_out_fails(failed_audit, tmp_path):
     assert "page 1 does not print 'Page 1 of" in faults(tmp_path / "shorter.pdf")
 
 
-def test_a_report_from_other_templates_verifies(tmp_path):
+def test_a_report_from_other_templates_verifies_and_with_them_its_pages_are_checked(tmp_path):
     (tmp_path / "report.html").write_text("<style>@page { @bottom-left { content: none } }</style>Ours")
     publish(audit_results(), tmp_path / "out", ReportOptions(templates=tmp_path))
-    assert verify(tmp_path / "out/report.pdf").holds
+    without, given = (verify(tmp_path / "out/report.pdf", templates=folder) for folder in (None, tmp_path))
+    assert (without.holds, given.holds, given.doubts) == (True, True, [])
+    assert "Could not check that the pages" in str(without.doubts[0])
+    assert "page 1 differs" in faults(altered(tmp_path / "out/report.pdf", tmp_path, paint_over, page=0), tmp_path)
+
+
+@pytest.mark.parametrize("appended", [False, True], ids=["saved again", "appended"])
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (paint_over, "page 2"),
+        (annotate, "page 2 has an annotation (FreeText)"),
+        (crop, "page 2"),
+        (hide_the_text, "a figure or a font"),
+        (add_layers, "layers"),
+    ],
+)
+def test_a_changed_page_fails(failed_audit, tmp_path, change, fault, appended):
+    assert fault in faults(altered(failed_audit, tmp_path, change, appended=appended))
+
+
+def test_what_follows_the_end_of_the_file_fails(failed_audit, tmp_path):
+    (tmp_path / "longer.pdf").write_bytes(failed_audit.read_bytes() + b"6 0 obj <<>> endobj\n")
+    assert "something follows its end" in faults(tmp_path / "longer.pdf")
+
+
+def test_a_report_of_the_first_release_verifies_but_for_its_pages(rparity):
+    done = rparity("verify", FIRST_RELEASE)
+    assert (done.returncode, "Could not check that the pages" in done.stdout) == (0, True)
+    assert "except for what could not be checked" in done.stdout
+    assert rparity("verify", FIRST_RELEASE, "--strict").returncode == 1
+
+
+@pytest.mark.parametrize(("change", "appended"), [(paint_over, False), (paint_over, True), (annotate, False)])
+def test_plain_changes_to_a_report_of_the_first_release_fail(tmp_path, change, appended):
+    assert "page 2" in faults(altered(FIRST_RELEASE, tmp_path, change, appended=appended))
+
+
+def test_chinese_text_verifies_with_or_without_a_font_for_it(tmp_path):
+    publish(audit_results(), tmp_path, ReportOptions(title="信用评分模型", organisation="示例银行 \U00010400"))
+    verification = verify(tmp_path / "report.pdf")
+    assert (verification.holds, verification.doubts) == (True, [])
+    assert "信用评分模型" in PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
+
+
+def test_chinese_text_that_the_first_release_had_no_font_for_verifies():
+    assert verify(FIRST_RELEASE.with_name("report-in-chinese.pdf")).holds
 
 
 @pytest.mark.parametrize("kept", [0, 3000])
