@@ -1,14 +1,18 @@
-"""Writing a file whole or not at all, and reading a TOML file of settings."""
+"""Writing files whole or not at all, and reading a TOML file of settings."""
 
 import os
+import secrets
+import shutil
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from rparity.errors import InputError, suggestion
+from rparity.stopping import uninterrupted
 
 MAX_SETTINGS_BYTES = 1_000_000
 MAX_REPORTED_MISTAKES = 10
@@ -24,6 +28,33 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """A folder for files that will move into `parent`. Those from `tempfile`'s would stay private on Windows."""
+    folder = parent / f".draft-{secrets.token_hex(4)}"
+    try:
+        folder.mkdir(parents=True)
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def move_together(drafts: Path, out: Path, names: Iterable[str], outdated: Iterable[str] = ()) -> None:
+    """Move the files `names` from `drafts` into `out`, and remove the `outdated` there: all of it, or none.
+
+    On Windows, a file that is open in another program cannot be replaced.
+    """
+    names = list(names)
+    with uninterrupted(), draft_folder(out) as aside, ExitStack() as undoing:
+        earlier = [name for name in dict.fromkeys([*outdated, *names]) if (out / name).exists()]
+        for source, target, group in ((out, aside, earlier), (drafts, out, names)):
+            for name in group:
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (source / name).replace(target / name)
+                undoing.callback((target / name).replace, source / name)
+        undoing.pop_all()
 
 
 def read_settings(path: Path, schema: type[Settings]) -> Settings:

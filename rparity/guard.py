@@ -7,6 +7,7 @@ and nobody has changed since. A single output file that the user names is otherw
 import hashlib
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def guard_file(path: Path, reads: Reads, option: str = "--out") -> None:
     _require_writable(path.parent, label)
     if any(_is_part_of(path, source) for source in reads if source):
         raise InputError(f"{label} would replace a file that this run reads. Give another name.")
+    _require_closed(path)
 
 
 def guard_folder(out: Path, names: Iterable[str], reads: Reads, is_ours: Callable[[str], bool]) -> None:
@@ -50,6 +52,7 @@ def guard_folder(out: Path, names: Iterable[str], reads: Reads, is_ours: Callabl
                 f"{path} would be lost: rparity did not write it, or it was changed since. "
                 "Move or delete it, or choose another --out."
             )
+        _require_closed(path)
 
 
 def guard_reference(out: Path, names: Iterable[str], reads: Reads) -> None:
@@ -93,6 +96,15 @@ def _is_part_of(path: Path, source: Path) -> bool:
     if listed := _listed_in_reference(source):
         return is_read(path, [source / name for name in (REFERENCE_SUMS, *listed)])
     return path.exists() and is_inside(path, source)
+
+
+def _require_closed(path: Path) -> None:
+    """Windows replaces no file that a PDF viewer or Excel holds open."""
+    if sys.platform == "win32" and path.exists():
+        try:
+            path.open("r+b").close()
+        except PermissionError as error:
+            raise InputError(f"{path} is open in another program, or read-only. Close it, and try again.") from error
 
 
 def _require_writable(folder: Path, label: str) -> None:

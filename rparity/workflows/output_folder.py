@@ -7,13 +7,12 @@ from io import BytesIO
 from itertools import count
 from os.path import lexists
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from rparity.files import draft_folder, move_together
 from rparity.guard import Reads, guard_folder, has_hash, is_read
 from rparity.report.evidence import MAX_RESULTS_BYTES, RESULTS_FILE, run_id_of
 from rparity.report.seal import WEASYPRINT_START, has_seal, is_intact
-from rparity.stopping import uninterrupted
 
 HTML_FILE = "report.html"
 PDF_FILE = "report.pdf"
@@ -47,16 +46,10 @@ class OutputFolder:
         self.guard(files)
         earlier = [PDF_FILE, HTML_FILE, BOXPLOT_FILE, *self._listed] if RESULTS_FILE in files else []
         outdated = [name for name in earlier if self._may_go(name)]
-        self.path.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self.path, prefix=".draft-") as drafts:
+        with draft_folder(self.path) as drafts:
             for name, content in files.items():
-                Path(drafts, name).write_bytes(content)
-            with uninterrupted():
-                # On Windows a file that is open elsewhere cannot go. That is most often the PDF, which is first.
-                for name in outdated:
-                    (self.path / name).unlink(missing_ok=True)
-                for name in files:
-                    Path(drafts, name).replace(self.path / name)
+                (drafts / name).write_bytes(content)
+            move_together(drafts, self.path, files, outdated)
 
     def _may_go(self, name: str) -> bool:
         path = self.path / name

@@ -2,6 +2,7 @@
 
 import platform
 import shlex
+import subprocess
 import sys
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -29,5 +30,6 @@ def provenance(
     hashes: dict[str, str], settings: dict[str, str] | None = None, r: dict[str, str] | None = None
 ) -> Provenance:
     """`hashes` maps each input to its SHA-256; `r` describes the R that made the reference."""
-    command = shlex.join(["rparity", *sys.argv[1:]])
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    command = quote(["rparity", *sys.argv[1:]])
     return Provenance(command=command, hashes=hashes, settings=settings or {}, python=python_versions(), r=r or {})
