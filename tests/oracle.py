@@ -34,3 +34,15 @@ def live_cases(script, folder, seed=LIVE_SEED):
         [RSCRIPT, script, str(output), str(seed)], cwd=FIXTURES, env={**os.environ, "LC_ALL": "C.UTF-8"}, check=True
     )
     return stored_cases(output)
+
+
+def stored_and_live(name):
+    """A fixture that gives the stored cases of `fixtures/<name>.R` and then, where R is installed, fresh ones."""
+
+    @pytest.fixture(scope="module", params=["stored", pytest.param("live", marks=[needs_r, pytest.mark.other_r])])
+    def cases(request, tmp_path_factory):
+        if request.param == "stored":
+            return stored_cases(f"{name}.json.gz")
+        return live_cases(f"{name}.R", tmp_path_factory.mktemp("cases"))
+
+    return cases

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import live_cases, needs_r, stored_cases
+from oracle import stored_and_live
 
 from rparity import r
 from rparity.errors import NotPortedError, RparityError, RWarning
@@ -17,15 +17,7 @@ DTYPES = {"numeric": "float64", "integer": "Int64", "logical": "boolean", "chara
 
 
 def cases_fixture(name):
-    """A fixture that gives the stored cases of one script and then, where R is installed, fresh ones."""
-
-    @pytest.fixture(scope="module", params=["stored", pytest.param("live", marks=needs_r)])
-    def cases(request, tmp_path_factory):
-        if request.param == "stored":
-            return stored_cases(f"base/{name}.json.gz")
-        return live_cases(f"base/{name}.R", tmp_path_factory.mktemp(name))
-
-    return cases
+    return stored_and_live(f"base/{name}")
 
 
 def vector(typed):

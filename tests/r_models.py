@@ -1,9 +1,10 @@
-"""glm calls as fixtures/regression/_models.R stores them, and how closely each is held to R."""
+"""lm and glm calls as fixtures/regression/_models.R stores them, and how closely each is held to R."""
 
 import warnings
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 from r_tables import numbers, table_of
 
 from rparity import r
@@ -23,14 +24,31 @@ SMALLEST_SIZE = 1e-4
 
 def tolerance_of(case):
     """The relative tolerance for a case, or None where R's own answer is rounding noise."""
-    if case["noise"] > CHAOTIC_NOISE:
+    if case.get("noise", 0) > CHAOTIC_NOISE:
         return None
-    return EDGE_TOLERANCE if case.get("at_edge") or case["noise"] > STEADY_NOISE else TOLERANCE
+    return EDGE_TOLERANCE if case.get("at_edge") or case.get("noise", 0) > STEADY_NOISE else TOLERANCE
 
 
-def fit_of(case):
-    call = dict(case["call"])
-    return r.glm(data=table_of(call.pop("table")), warn=False, **call)
+def fit_of(case, **changes):
+    call = case["call"] | changes
+    return (r.glm if "family" in call else r.lm)(data=table_of(call.pop("table")), warn=False, **call)
+
+
+def check_all(cases, check):
+    """`check(case, tolerance)` must hold for every case to which R has one answer."""
+    failures = []
+    for case in cases:
+        try:
+            if tolerance := tolerance_of(case):
+                check(case, tolerance)
+        except (Exception, pytest.fail.Exception) as error:
+            failures.append(f"{described(case)} {case.get('options', '')}: {error!r}")
+    assert not failures, f"{len(failures)} of {len(cases)} differ:\n" + "\n\n".join(failures[:12])
+
+
+def assert_same_table(ours, rs, tolerance):
+    assert (list(map(str, ours.index)), list(ours.columns)) == (rs["rows"], rs["columns"])
+    assert_close(ours.to_numpy(float).T, rs["values"], tolerance)
 
 
 def assert_close(ours, rs, tolerance, name=""):
@@ -57,4 +75,4 @@ def without_echoes(texts):
 
 
 def described(case):
-    return "{family}({link}) {formula}".format(**case["call"])
+    return "{family}({link}) {formula}".format(**{"family": "lm", "link": ""} | case["call"])

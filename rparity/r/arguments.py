@@ -26,6 +26,13 @@ def whole_number(value: Any, name: str, lowest: int, highest: int) -> int:
     return math.trunc(float(value))
 
 
+def coverage(level: Any, name: str) -> float:
+    """The level of a confidence interval."""
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise InputError(f"{name} must be between 0 and 1, such as 0.95, not {level!r}.")
+    return float(level)
+
+
 def doubles(values: Any, name: str = "x") -> Doubles:
     """Numbers or logicals as a vector of doubles, NA as NaN. A matrix is read down its columns, as in R."""
     array = values if type(values) is np.ndarray else _as_array(values, name)

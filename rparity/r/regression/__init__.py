@@ -1,1 +1,1 @@
-"""R's `glm` on statsmodels, with `summary`, `predict`, `confint` and `step`."""
+"""R's `lm` and `glm`, with `summary`, `predict`, `confint`, `step`, `anova` and car's `vif`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles, one_of
@@ -14,6 +14,7 @@ from rparity.r.regression import messages
 from rparity.r.regression.links import EPSILON, LINKS, Link
 from rparity.r.regression.response import Response, binomial_response, numeric_response
 
+# Where R warns of a mean at its bound, and of a fractional count; fixtures/regression/hard_cases.R pins both.
 NUMERICALLY_ZERO = 10 * EPSILON
 WHOLE_EVENT_MARGIN = 1e-7
 
@@ -92,7 +93,9 @@ class Binomial(Family):
 
     def log_likelihood(self, response: Response, mu: Doubles, deviance: float) -> float:
         size = response.trials if (response.trials > 1).any() else response.weights
-        densities = stats.binom.logpmf(np.rint(size * response.y), np.rint(size), mu)
+        hits, trials = np.rint(size * response.y), np.rint(size)
+        ways = special.gammaln(trials + 1) - (special.gammaln(hits + 1) + special.gammaln(trials - hits + 1))
+        densities = ways + special.xlogy(hits, mu) + special.xlog1py(trials - hits, -mu)
         return float(np.sum(np.where(size > 0, response.weights / size, 0) * densities))
 
     def fit_warnings(self, mu: Doubles) -> tuple[str, ...]:
@@ -123,8 +126,9 @@ class Poisson(Family):
         return 2 * (_y_log_ratio(y, mu) - (y - mu))
 
     def log_likelihood(self, response: Response, mu: Doubles, deviance: float) -> float:
-        densities = np.where(_fractional(response.y), -np.inf, stats.poisson.logpmf(np.rint(response.y), mu))
-        return float(np.sum(response.weights * densities))
+        counts = np.rint(response.y)
+        densities = special.xlogy(counts, mu) - special.gammaln(counts + 1) - mu
+        return float(np.sum(response.weights * np.where(_fractional(response.y), -np.inf, densities)))
 
     def fit_warnings(self, mu: Doubles) -> tuple[str, ...]:
         return (messages.RATES_0,) if mu.min() < NUMERICALLY_ZERO else ()
@@ -147,7 +151,10 @@ class Gamma(Family):
 
     def log_likelihood(self, response: Response, mu: Doubles, deviance: float) -> float:
         dispersion = np.float64(deviance) / response.weights.sum()
-        return float(np.sum(response.weights * stats.gamma.logpdf(response.y, 1 / dispersion, scale=mu * dispersion)))
+        shape, scale = 1 / dispersion, mu * dispersion
+        scaled = response.y / scale
+        densities = special.xlogy(shape - 1, scaled) - scaled - special.gammaln(shape) - np.log(scale)
+        return float(np.sum(response.weights * densities))
 
 
 class _Quasi(Family):

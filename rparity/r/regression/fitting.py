@@ -1,4 +1,4 @@
-"""R's `glm.fit`: aliased columns, step halving and warnings, around the iteration of statsmodels."""
+"""R's `glm.fit`: aliased columns, step halving and warnings, around the iteration."""
 
 from dataclasses import dataclass, replace
 
@@ -59,8 +59,12 @@ def linear_predictor(x: Doubles, coefficients: Doubles) -> Doubles:
 
 def unscaled_covariance(x: Doubles, solution: Solution) -> Doubles:
     """Of the coefficients that are not aliased, for a dispersion of 1."""
-    root = triangle(x[:, solution.kept], solution.working_weights)
-    inverse = linalg.solve_triangular(root, np.eye(solution.rank))
+    return inverse_cross_product(triangle(x[:, solution.kept], solution.working_weights))
+
+
+def inverse_cross_product(root: Doubles) -> Doubles:
+    """The inverse of R'R, for an upper triangle R."""
+    inverse = linalg.solve_triangular(root, np.eye(len(root)))
     return inverse @ inverse.T
 
 
@@ -122,7 +126,7 @@ def _halved_until_valid(problem: Problem, solution: Solution, previous: Doubles 
         halvings = 0
         while is_at_fault():
             if previous is None or halvings == problem.maxit:
-                raise InputError(f"No valid set of coefficients has been found. {ASK_FOR_START}")
+                raise InputError(f"No step keeps the means where the family allows them. {ASK_FOR_START}")
             halfway = (solution.coefficients + previous) / 2
             solution = _at(problem, Run(halfway, solution.working_weights, 1, False), solution.kept)
             halvings += 1

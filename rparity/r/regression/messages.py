@@ -1,4 +1,4 @@
-"""The warnings of `glm`, in R's words."""
+"""The warnings of `lm` and `glm`, in R's words."""
 
 import warnings
 from collections.abc import Iterable
@@ -17,6 +17,14 @@ FRACTIONAL_COUNTS = "non-integer counts in a binomial glm!"
 FRACTIONAL_EVENTS = "non-integer x = {:f}"
 ZERO_WEIGHTS = "observations with zero weight not used for calculating dispersion"
 RANK_DEFICIENT = "prediction from a rank-deficient fit may be misleading"
+PERFECT_SUMMARY = "essentially perfect fit: summary may be unreliable"
+PERFECT_STEP = "attempting model selection on an essentially perfect fit is nonsense"
+PERFECT_ANOVA = "ANOVA F-tests on an essentially perfect fit are unreliable"
+FUTURE_RESPONSES = "predictions on current data refer to _future_ responses"
+WEIGHTS_OF_THE_FIT = "assuming prediction variance inversely proportional to weights used for fitting"
+CONSTANT_VARIANCE = "Assuming constant prediction variance even though model fit is weighted"
+F_TEST_INAPPROPRIATE = "using F test with {} is inappropriate"
+NO_INTERCEPT = "No intercept: vifs may not be sensible."
 
 
 def give(messages: Iterable[str]) -> None:

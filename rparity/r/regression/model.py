@@ -1,23 +1,22 @@
-"""R's `glm`: from a formula and a table to a fitted model."""
+"""R's `lm` and `glm`."""
 
 from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rparity.errors import InputError
-from rparity.r.arguments import Doubles, doubles, whole_number
-from rparity.r.formula.design import Design, design_of
+from rparity.r.arguments import doubles, whole_number
 from rparity.r.formula.formula import Formula
-from rparity.r.formula.frame import ModelFrame, as_table, model_frame, row_numbers
-from rparity.r.formula.new_data import total_offset
-from rparity.r.formula.terms import expand_terms
+from rparity.r.formula.frame import as_table, row_numbers
 from rparity.r.regression import messages
-from rparity.r.regression.call import EPSILON, MAXIT, GlmCall
-from rparity.r.regression.families import family_named
-from rparity.r.regression.fit import GlmFit
-from rparity.r.regression.fitting import Problem, Solution, solve
+from rparity.r.regression.call import EPSILON, MAXIT, ModelCall
+from rparity.r.regression.families import Family, family_named
+from rparity.r.regression.formula_fitting import fit_glm, fit_lm
+from rparity.r.regression.glm_fit import GlmFit
+from rparity.r.regression.lm_fit import LmFit
 
 MAX_ITERATIONS = 10_000
 
@@ -37,83 +36,56 @@ def glm(
 ) -> GlmFit:
     """`glm(formula, family(link), data, weights, offset = , start = , epsilon = , maxit = )`.
 
-    `weights` and `offset` are vectors, read by position, or names of columns. Rows with an NA are omitted and
-    unused levels dropped. R's warnings are kept in the fit's `warnings` and, if `warn`, raised as RWarning.
+    Rows with an NA are omitted and unused levels dropped. Of dependent columns, the later gets a NaN coefficient.
+
+    Args:
+        formula: R's formula as text, such as "default ~ age + log(income)". A binomial response is 0/1, a share, a
+            factor whose first level is the failure, or `cbind(successes, failures)`.
+        data: A data frame, or a dict of columns, of n rows.
+        family: "gaussian", "binomial", "poisson", "Gamma", "quasibinomial" or "quasipoisson".
+        link: The link's name in R; by default the family's own.
+        weights: The prior weights: n numbers, read by position, or the name of a column.
+        offset: Added to the linear predictor: n numbers, read by position, or the name of a column.
+        start: A first value for each coefficient.
+        epsilon: The fit stops when the deviance changes by less than this share of itself plus 0.1.
+        maxit: The most iterations.
+        warn: Whether to raise R's warnings, as RWarning. The fit's `warnings` keeps them either way.
     """
     if not (isinstance(epsilon, Real) and 0 < epsilon < np.inf):
         raise InputError(f"epsilon must be a number above 0, not {epsilon!r}.")
-    table = as_table(data)
-    given = {"weights": weights, "offset": offset}
-    call = GlmCall(
-        # With pandas' copy-on-write this copies no data, and keeps later edits of the table out of `step`.
-        table=table.copy(deep=False),
-        family=family_named(family, link),
-        extras={name: row_numbers(values, table, name) for name, values in given.items() if values is not None},
-        offset_column=offset if isinstance(offset, str) else None,
-        start=None if start is None else doubles(start, "start"),
+    call = replace(
+        _call(data, family_named(family, link), weights, offset),
+        start=None if start is None else doubles(start, "start").copy(),
         epsilon=float(epsilon),
         maxit=whole_number(maxit, "maxit", 1, MAX_ITERATIONS),
     )
-    fit = fit_formula(formula, call)
+    fit = fit_glm(formula, call)
     if warn:
         messages.give(fit.warnings)
     return fit
 
 
-def fit_formula(formula: str | Formula, call: GlmCall) -> GlmFit:
-    """Fit `formula` with the data and settings of `call`."""
-    frame = frame_of(formula, call)
-    design = design_of(frame)
-    problem = problem_of(frame, design, call)
-    if call.start is not None and len(call.start) != len(design.names):
-        raise InputError(f"start needs one value for each of {', '.join(design.names)}, but has {len(call.start)}.")
-    solution = solve(problem, call.start)
-    null_deviance, null_warnings = _null_model(problem, solution, frame)
-    notes = (*frame.warnings, *design.warnings, *problem.response.warnings, *solution.warnings, *null_warnings)
-    return GlmFit(call, frame, design, problem, solution, null_deviance, tuple(dict.fromkeys(notes)))
+def lm(formula: str | Formula, data: Any, *, weights: Any = None, offset: Any = None, warn: bool = True) -> LmFit:
+    """`lm(formula, data, weights = , offset = )`.
+
+    Rows with an NA are omitted and unused levels dropped. Of dependent columns, the later gets a NaN coefficient.
+
+    Args:
+        formula: R's formula as text, such as "amount ~ age * housing", with one numeric or logical response.
+        data: A data frame, or a dict of columns, of n rows.
+        weights: Inversely proportional to each row's variance: n numbers, read by position, or the name of a column.
+        offset: A term whose coefficient is 1: n numbers, read by position, or the name of a column.
+        warn: Whether to raise R's warnings, as RWarning. The fit's `warnings` keeps them either way.
+    """
+    fit = fit_lm(formula, replace(_call(data, family_named("gaussian", None), weights, offset), is_lm=True))
+    if warn:
+        messages.give(fit.warnings)
+    return fit
 
 
-def frame_of(formula: str | Formula, call: GlmCall) -> ModelFrame:
-    terms = expand_terms(formula, call.table.columns.tolist())
-    if not terms.has_response:
-        raise InputError(f"The formula {terms.formula.text!r} has no response to the left of its '~'.")
-    if not len(call.table):
-        raise InputError("The data has no rows.")
-    return model_frame(terms, call.table, call.extras, drop_unused_levels=True)
-
-
-def problem_of(frame: ModelFrame, design: Design, call: GlmCall) -> Problem:
-    variables, rows = dict(enumerate(frame.variables)), frame.row_count
-    x = design.matrix(variables, rows)
-    weights = frame.extras.get("weights", np.ones(rows))
-    offset = total_offset(frame, variables, frame.extras.get("offset"))
-    offset = np.zeros(rows) if offset is None else offset
-    if not (np.isfinite(weights).all() and weights.min() >= 0):
-        raise InputError("weights must be finite and not negative.")
-    response = call.family.response(variables[0], weights, frame.terms.variable_labels[0])
-    if not response.weights.any():
-        raise InputError("Every row has a weight of 0, or no trials, so there is nothing to fit.")
-    _refuse_infinite(x, design.names, frame)
-    _refuse_infinite(offset[:, None], ("The offset",), frame)
-    return Problem(x, response, offset, call.family, call.epsilon, call.maxit)
-
-
-def _refuse_infinite(matrix: Doubles, names: tuple[str, ...], frame: ModelFrame) -> None:
-    if not np.isfinite(matrix).all():
-        row, column = np.argwhere(~np.isfinite(matrix))[0]
-        position = np.flatnonzero(frame.complete)[row] + 1
-        raise InputError(f"{names[column]} is {matrix[row, column]} in row {position:,}; a model needs finite values.")
-
-
-def _null_model(problem: Problem, solution: Solution, frame: ModelFrame) -> tuple[float, tuple[str, ...]]:
-    """The deviance with only the intercept and the offset, and the warnings of fitting that."""
-    response, family = problem.response, problem.family
-    if frame.terms.intercept and (frame.terms.offsets or "offset" in frame.extras):
-        null = solve(replace(problem, x=problem.x[:, :1]), eta=family.link.function(solution.mu))
-        return null.deviance, null.warnings + (messages.NULL_NOT_CONVERGED,) * (not null.converged)
-    with np.errstate(all="ignore"):
-        if frame.terms.intercept:
-            mu = np.full(len(response.y), (response.weights * response.y).sum() / response.weights.sum())
-        else:
-            mu = family.link.inverse(problem.offset)
-        return family.deviance(response, mu), ()
+def _call(data: Any, family: Family, weights: Any, offset: Any) -> ModelCall:
+    # A fit must not see later edits of its table. With copy-on-write, as from pandas 3, that takes no copy.
+    table = as_table(data).copy(deep=pd.__version__.startswith("2."))
+    given = {"weights": weights, "offset": offset}
+    extras = {name: row_numbers(values, table, name).copy() for name, values in given.items() if values is not None}
+    return ModelCall(table, family, extras, offset if isinstance(offset, str) else None)

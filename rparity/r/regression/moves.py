@@ -6,9 +6,10 @@ import numpy as np
 
 from rparity.r.formula.design import Design, design_of
 from rparity.r.formula.terms import Terms
-from rparity.r.regression.fit import GlmFit
 from rparity.r.regression.fitting import Problem, Solution, solve
-from rparity.r.regression.model import frame_of, problem_of
+from rparity.r.regression.formula_fitting import frame_of, problem_of
+from rparity.r.regression.least_squares import least_squares
+from rparity.r.regression.linear_fit import LinearFit
 from rparity.r.regression.scope import Candidate, candidates, changed
 
 
@@ -21,17 +22,17 @@ class Move:
     warnings: tuple[str, ...]
 
 
-def drops(fit: GlmFit, terms: list[Candidate], k: float) -> list[Move]:
+def drops(fit: LinearFit, terms: list[Candidate], k: float) -> list[Move]:
     present = candidates(fit.frame.terms)
     moves = []
     for term in terms:
         rest = [other for other in present if other.variables != term.variables]
-        smaller = _fit_terms(fit.problem, fit.frame.terms, fit.design, rest)
+        smaller = _fit_terms(fit, fit.problem, fit.frame.terms, fit.design, rest)
         moves.append(_move("-", term, fit, fit.solution, smaller, k))
     return moves
 
 
-def additions(fit: GlmFit, terms: list[Candidate], k: float) -> list[Move]:
+def additions(fit: LinearFit, terms: list[Candidate], k: float) -> list[Move]:
     """As in R, every trial takes its columns and its rows from the one model that has all of `terms`."""
     if not terms:
         return []
@@ -40,9 +41,10 @@ def additions(fit: GlmFit, terms: list[Candidate], k: float) -> list[Move]:
     design = design_of(frame)
     problem = problem_of(frame, design, fit.call)
     present = candidates(fit.frame.terms)
-    base = _fit_terms(problem, frame.terms, design, present)
+    base = _fit_terms(fit, problem, frame.terms, design, present)
     moves = [
-        _move("+", term, fit, base, _fit_terms(problem, frame.terms, design, [*present, term]), k) for term in terms
+        _move("+", term, fit, base, _fit_terms(fit, problem, frame.terms, design, [*present, term]), k)
+        for term in terms
     ]
     if frame.row_count < fit.frame.row_count:
         note = f"using the {frame.row_count}/{fit.frame.row_count} rows from a combined fit"
@@ -50,18 +52,19 @@ def additions(fit: GlmFit, terms: list[Candidate], k: float) -> list[Move]:
     return moves
 
 
-def _fit_terms(problem: Problem, terms: Terms, design: Design, chosen: list[Candidate]) -> Solution:
+def _fit_terms(fit: LinearFit, problem: Problem, terms: Terms, design: Design, chosen: list[Candidate]) -> Solution:
     """Fit the intercept and the columns of the `chosen` terms, coded as they are in `design`."""
     wanted = {term.variables for term in chosen}
     is_chosen = np.array([True, *(term.variables in wanted for term in candidates(terms))])
-    return solve(replace(problem, x=problem.x[:, is_chosen[list(design.assign)]]))
+    smaller = replace(problem, x=problem.x[:, is_chosen[list(design.assign)]])
+    return least_squares(smaller) if fit.call.is_lm else solve(smaller)
 
 
-def _move(sign: str, term: Candidate, fit: GlmFit, before: Solution, after: Solution, k: float) -> Move:
+def _move(sign: str, term: Candidate, fit: LinearFit, before: Solution, after: Solution, k: float) -> Move:
     """R ranks moves by the scaled deviance. For Gamma that only approximates the change in AIC."""
     with np.errstate(all="ignore"):
         deviances = np.array([before.deviance, after.deviance])
-        rows = fit.frame.row_count
+        rows = len(after.mu)
         scaled = rows * np.log(deviances / rows) if fit.family.name == "gaussian" else deviances / fit.dispersion
         change = float(scaled[1] - scaled[0]) + k * (after.rank - before.rank)
     return Move(sign, term, abs(after.rank - before.rank), change, after.warnings)

@@ -10,10 +10,10 @@ from rparity.errors import InputError
 from rparity.r.arguments import Doubles
 from rparity.r.formula.design import design_of
 from rparity.r.formula.syntax import Name
-from rparity.r.regression.call import GlmCall
+from rparity.r.regression.call import ModelCall
 from rparity.r.regression.families import family_named
 from rparity.r.regression.fitting import Problem, Solution, linear_predictor, solve
-from rparity.r.regression.model import frame_of, problem_of
+from rparity.r.regression.formula_fitting import frame_of, problem_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class SubsetFitter:
     @classmethod
     def of(cls, formula: str, table: pd.DataFrame, family: str, link: str) -> Self | None:
         """None unless every variable is a complete, plain column: a call such as poly() depends on the rows."""
-        call = GlmCall(table, family_named(family, link))
+        call = ModelCall(table, family_named(family, link))
         try:
             frame = frame_of(formula, call)
             design = design_of(frame)

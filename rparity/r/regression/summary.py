@@ -1,21 +1,15 @@
-"""R's `summary` of a glm."""
+"""R's `summary` of an lm or a glm."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-
-from rparity.r.regression import messages
-
-if TYPE_CHECKING:
-    from rparity.r.regression.fit import GlmFit
+from scipy import special
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GlmSummary:
-    """`coefficients` is R's table: its four columns, and no row for an aliased coefficient."""
+    """The `summary` of a glm. `coefficients` is R's table: its four columns, and no row for an aliased coefficient."""
 
     formula: str
     family: str
@@ -32,18 +26,16 @@ class GlmSummary:
     omitted: int
 
     def __repr__(self) -> str:
-        table = self.coefficients.to_string(float_format="{:.5g}".format)
         lines = [
             f"glm({self.formula}, {self.family}({self.link}))",
             "",
-            f"Coefficients:\n{table}" if len(self.coefficients) else "No Coefficients",
-            *[f"Not defined because of singularities: {', '.join(self.aliased)}"] * bool(self.aliased),
+            *_coefficient_lines(self.coefficients, self.aliased),
             "",
             f"(Dispersion parameter for {self.family} family taken to be {self.dispersion:.7g})",
             "",
             f"    Null deviance: {self.null_deviance:.6g} on {self.df_null} degrees of freedom",
             f"Residual deviance: {self.deviance:.6g} on {self.df_residual} degrees of freedom",
-            *[f"  (observations deleted due to missingness: {self.omitted})"] * bool(self.omitted),
+            *_omission_lines(self.omitted),
             f"AIC: {self.aic:.6g}",
             "",
             f"Number of Fisher Scoring iterations: {self.iter}",
@@ -51,35 +43,65 @@ class GlmSummary:
         return "\n".join(lines)
 
 
-def dispersion_warnings(fit: "GlmFit") -> list[str]:
-    is_estimated = fit.family.estimates_dispersion and fit.df_residual > 0
-    return [messages.ZERO_WEIGHTS] if is_estimated and fit.nobs < fit.frame.row_count else []
+@dataclass(frozen=True, eq=False, repr=False)
+class LmSummary:
+    """The `summary` of an lm. `coefficients` is R's table: its four columns, and no row for an aliased coefficient."""
+
+    formula: str
+    coefficients: pd.DataFrame
+    aliased: tuple[str, ...]
+    sigma: float
+    df_residual: int
+    r_squared: float
+    adj_r_squared: float
+    fstatistic: pd.Series | None  # "value", "numdf" and "dendf"; None where there is only an intercept
+    omitted: int
+
+    @property
+    def p_value(self) -> float:
+        """Of the F test of all the slopes at once."""
+        if self.fstatistic is None:
+            return np.nan
+        return float(special.fdtrc(self.fstatistic["numdf"], self.fstatistic["dendf"], self.fstatistic["value"]))
+
+    def __repr__(self) -> str:
+        lines = [
+            f"lm({self.formula})",
+            "",
+            *_coefficient_lines(self.coefficients, self.aliased),
+            "",
+            f"Residual standard error: {self.sigma:.4g} on {self.df_residual} degrees of freedom",
+            *_omission_lines(self.omitted),
+        ]
+        if self.fstatistic is not None:
+            lines += [
+                f"Multiple R-squared: {self.r_squared:.4g}, Adjusted R-squared: {self.adj_r_squared:.4g}",
+                "F-statistic: {:.4g} on {:.0f} and {:.0f} DF, p-value: {:.4g}".format(*self.fstatistic, self.p_value),
+            ]
+        return "\n".join(lines)
 
 
-def summarise(fit: "GlmFit") -> GlmSummary:
-    """Where the dispersion is estimated the tests are t tests, and elsewhere z tests."""
-    estimates, errors = fit.coefficients[fit.solution.kept], fit.std_errors[fit.solution.kept]
-    letter, law = ("t", stats.t(fit.df_residual)) if fit.family.estimates_dispersion else ("z", stats.norm)
-    with np.errstate(all="ignore"):
-        statistics = estimates.to_numpy() / errors.to_numpy()
-        columns = {
-            "Estimate": estimates.to_numpy(),
-            "Std. Error": errors.to_numpy(),
-            f"{letter} value": statistics,
-            f"Pr(>|{letter}|)": 2 * law.sf(np.abs(statistics)),
-        }
-    return GlmSummary(
-        formula=fit.formula,
-        family=fit.family.name,
-        link=fit.family.link.name,
-        coefficients=pd.DataFrame(columns, estimates.index),
-        aliased=fit.aliased,
-        dispersion=fit.dispersion,
-        null_deviance=fit.null_deviance,
-        df_null=fit.df_null,
-        deviance=fit.deviance,
-        df_residual=fit.df_residual,
-        aic=fit.aic,
-        iter=fit.iter,
-        omitted=len(fit.dropped_rows),
-    )
+@np.errstate(all="ignore")
+def coefficient_table(estimates: pd.Series, errors: pd.Series, freedom: int | None) -> pd.DataFrame:
+    """With t tests on so many degrees of `freedom`, or z tests where that is None."""
+    statistics = estimates.to_numpy() / errors.to_numpy()
+    letter = "z" if freedom is None else "t"
+    tails = special.ndtr(-np.abs(statistics)) if freedom is None else special.stdtr(freedom, -np.abs(statistics))
+    columns = {
+        "Estimate": estimates.to_numpy(),
+        "Std. Error": errors.to_numpy(),
+        f"{letter} value": statistics,
+        f"Pr(>|{letter}|)": 2 * tails,
+    }
+    return pd.DataFrame(columns, estimates.index)
+
+
+def _coefficient_lines(table: pd.DataFrame, aliased: tuple[str, ...]) -> list[str]:
+    return [
+        f"Coefficients:\n{table.to_string(float_format='{:.5g}'.format)}" if len(table) else "No Coefficients",
+        *[f"Not defined because of singularities: {', '.join(aliased)}"] * bool(aliased),
+    ]
+
+
+def _omission_lines(omitted: int) -> list[str]:
+    return [f"  (observations deleted due to missingness: {omitted})"] * bool(omitted)

@@ -5,7 +5,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from statsmodels.regression.linear_model import WLS
 
 from rparity import r
 from rparity.errors import InputError, NotPortedError, RWarning
@@ -78,19 +77,6 @@ def test_the_summary_prints_the_table_and_what_was_left_out(loans):
     text = str(r.glm("bad ~ age + I(2 * age)", loans, "binomial").summary())
     for part in ("Pr(>|z|)", "singularities: I(2 * age)", "missingness: 1", "on 197 degrees"):
         assert part in text
-
-
-def test_a_fit_outlives_a_singular_cross_product(loans, monkeypatch):
-    expected = r.glm("bad ~ .", loans, "binomial").coefficients
-    fit = WLS.fit
-
-    def singular_with_qr(model, method):
-        if method == "qr":
-            raise np.linalg.LinAlgError
-        return fit(model, method)
-
-    monkeypatch.setattr(WLS, "fit", singular_with_qr)
-    np.testing.assert_allclose(r.glm("bad ~ .", loans, "binomial").coefficients, expected, rtol=1e-10)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,17 @@
 import pandas as pd
 import pytest
-from oracle import live_cases, needs_r, stored_cases
-from r_models import assert_close, described, fit_of, r_warnings, tolerance_of, without_echoes
+from oracle import stored_and_live
+from r_models import assert_close, check_all, fit_of, r_warnings, without_echoes
 
 from rparity import r
 from rparity.errors import InputError, NotPortedError
 from rparity.r.regression import messages
 
+glm_cases, lm_cases = stored_and_live("regression/step"), stored_and_live("regression/step_lm")
 TABLE = {"x": [1, 2, 3, 4, 5, 6, 7, 8], "z": [1, 0, 0, 1, 1, 0, 0, 1], "y": [1, 3, 2, 5, 4, 7, 6, 9]}
 
 
-def check(case):
-    tolerance = tolerance_of(case)
-    if tolerance is None:
-        pytest.skip("R's own answer changes with the order of the rows")
+def check(case, tolerance):
     if "error" in case:
         with pytest.raises(InputError), r_warnings():
             r.step(fit_of(case), **case["options"])
@@ -33,16 +31,12 @@ def check(case):
     assert given == without_echoes(case["warnings"]) - {messages.ZERO_WEIGHTS}
 
 
-@pytest.mark.parametrize("case", stored_cases("regression/step.json.gz"), ids=described)
-def test_step_is_rs(case):
-    check(case)
+def test_step_of_a_glm_is_rs(glm_cases):
+    check_all(glm_cases, check)
 
 
-@needs_r
-def test_step_is_live_rs(tmp_path, subtests):
-    for case in live_cases("regression/step.R", tmp_path):
-        with subtests.test(described(case)):
-            check(case)
+def test_step_of_an_lm_is_rs(lm_cases):
+    check_all(lm_cases, check)
 
 
 def test_step_uses_the_table_as_it_was_when_fitted():
