@@ -25,10 +25,10 @@ class Qr:
     reflectors: tuple[Doubles, ...]  # the kth acts on the rows from k on
 
     @classmethod
-    def of(cls, x: Doubles) -> Self:
-        """Going from the left, pass over each column that keeps under `TOLERANCE` of its length."""
+    def of(cls, x: Doubles, tolerance: float = TOLERANCE) -> Self:
+        """Going from the left, pass over each column that keeps under `tolerance` of its length."""
         lines = np.array(x.T, np.float64, order="C")
-        thresholds = [TOLERANCE * (_length(line) or 1.0) for line in lines]
+        thresholds = [tolerance * (_length(line) or 1.0) for line in lines]
         kept, rank = np.zeros(len(lines), bool), 0
         reflectors = []
         for column, line in enumerate(lines):

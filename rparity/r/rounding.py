@@ -10,7 +10,8 @@ import pandas as pd
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles, doubles
-from rparity.r.reading.numbers import powers_of_ten
+from rparity.r.extended import Extended
+from rparity.r.reading.numbers import power_of_ten
 
 
 def round(x: Any, digits: float = 0) -> Any:
@@ -35,8 +36,8 @@ def round(x: Any, digits: float = 0) -> Any:
 def _rounded(values: Doubles, digits: int) -> Doubles:
     if digits == 0:
         return np.rint(values)
-    power = powers_of_ten(np.array([abs(digits)]))[0]
-    scale, sizes = float(power if digits > 0 else 1 / power), np.abs(values)
+    power = power_of_ten(abs(digits))
+    scale, sizes = float(power if digits > 0 else Extended(1) / power), np.abs(values)
     units = np.floor(sizes * scale)
     down, up = units / scale, np.ceil(sizes * scale) / scale
     goes_down = (sizes - down < up - sizes) | ((sizes - down == up - sizes) & (units % 2 == 0))

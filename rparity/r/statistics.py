@@ -6,13 +6,13 @@ R adds in order, in long double; numpy adds in pairs, in double.
 import math
 import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.r.arguments import Doubles, doubles
+from rparity.r.long_arithmetic import Deviations, corrected_mean, long_mean, long_sum
 
 # Makes the median absolute deviation estimate a normal's sd.
 MAD_CONSTANT = 1.4826
@@ -20,18 +20,11 @@ MAD_CONSTANT = 1.4826
 NOTCH_WIDTH = 1.58
 
 
-def long_sum(values: NDArray[Any]) -> np.longdouble:
-    """The sum as R accumulates it, before it is rounded to a double."""
-    return np.add.accumulate(values, dtype=np.longdouble)[-1] if values.size else np.longdouble(0)
-
-
-@np.errstate(all="ignore")
 def sum(x: ArrayLike, na_rm: bool = False) -> float:
     """`sum(x, na.rm)`."""
-    return float(long_sum(_values(x, na_rm)))
+    return long_sum(_values(x, na_rm))
 
 
-@np.errstate(all="ignore")
 def mean(x: ArrayLike, trim: float = 0.0, na_rm: bool = False) -> float:
     """`mean(x, trim, na.rm)`."""
     values = _values(x, na_rm)
@@ -42,24 +35,18 @@ def mean(x: ArrayLike, trim: float = 0.0, na_rm: bool = False) -> float:
         values = np.sort(values)[cut : values.size - cut]
     # Integers add exactly, so R makes no correcting pass over them.
     exact = getattr(getattr(x, "dtype", None), "kind", "f") in "biu"
-    return float(long_sum(values) / values.size) if exact else _corrected_mean(values)
+    return long_mean(values) if exact else corrected_mean(values)
 
 
-def _corrected_mean(values: Doubles) -> float:
-    rough = long_sum(values) / values.size
-    return float(rough + long_sum(values - rough) / values.size if np.isfinite(rough) else rough)
-
-
-@np.errstate(all="ignore")
 def var(x: ArrayLike, na_rm: bool = False) -> float:
     """`var(x, na.rm = )` of a vector: the divisor is n - 1."""
     if getattr(x, "ndim", 1) > 1:
         raise NotPortedError("var of a matrix or a data frame is a covariance matrix, which is not ported.")
     values = _values(x, na_rm)
-    if values.size < 2:
+    if values.size < 2 or not np.isfinite(values).all():
         return math.nan
-    deviations = values - np.longdouble(_corrected_mean(values))
-    return float(long_sum(deviations * deviations) / (values.size - 1))
+    deviations = Deviations(values)
+    return float(deviations.sum_of_products(deviations) / (values.size - 1))
 
 
 def sd(x: ArrayLike, na_rm: bool = False) -> float:
@@ -77,10 +64,7 @@ def sorted_median(values: Doubles) -> float:
     if not values.size or math.isnan(values[-1]):
         return math.nan
     lower, upper = values[(values.size - 1) // 2], values[values.size // 2]
-    if lower == upper:
-        return float(lower)
-    with np.errstate(all="ignore"):
-        return _corrected_mean(np.array([lower, upper]))
+    return float(lower) if lower == upper else corrected_mean(np.array([lower, upper]))
 
 
 @np.errstate(all="ignore")

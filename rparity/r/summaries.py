@@ -53,11 +53,11 @@ def _missing_entry(vector: Any) -> dict[str, int]:
 def _of_factor(values: pd.Categorical, most_lines: int) -> pd.Series:
     counts, missing = pd.Series(values).value_counts(sort=False), _missing_entry(values)
     most_lines = whole_number(most_lines, "maxsum", 2, sys.maxsize) - len(missing)
-    entries = counts.to_dict()
+    entries: dict[Any, Any] = counts.to_dict()
     if len(counts) > most_lines:
         counts = counts.sort_values(ascending=False, kind="stable")
         entries = {**counts.iloc[: most_lines - 1].to_dict(), "(Other)": counts.iloc[most_lines - 1 :].sum()}
-    return pd.Series({**entries, **missing}, dtype=np.int64)
+    return pd.Series(entries | missing).astype(np.int64)
 
 
 def _of_frame(frame: pd.DataFrame, most_lines: int) -> pd.DataFrame:

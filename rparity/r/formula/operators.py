@@ -8,6 +8,7 @@ from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles
 from rparity.r.collation import sort_labels
 from rparity.r.formula.vectors import LARGEST_INTEGER, Kind, Vector
+from rparity.r.long_arithmetic import long_divmod
 
 MAX_SEQUENCE = 10_000
 
@@ -120,24 +121,12 @@ def _power(base: Doubles, exponent: Doubles) -> Doubles:
     return np.where(exponent == 2, base * base, np.power(base, exponent))
 
 
-def _remainder(left: Doubles, right: Doubles) -> Doubles:
-    """R takes the remainder in long double, then once more to mend a quotient that was rounded up."""
-    rest = left - np.floor(left / right).astype(np.longdouble) * right
-    return (rest - np.floor(rest / right) * right).astype(np.float64)
-
-
-def _quotient(left: Doubles, right: Doubles) -> Doubles:
-    whole = np.floor(left / right)
-    rest = left - whole.astype(np.longdouble) * right
-    return np.where(np.isfinite(whole), whole + np.floor(rest / right), whole).astype(np.float64)
-
-
 _ARITHMETIC: dict[str, Callable[[Doubles, Doubles], Doubles]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
     "/": np.divide,
     "^": _power,
-    "%%": _remainder,
-    "%/%": _quotient,
+    "%%": lambda left, right: long_divmod(left, right)[1],
+    "%/%": lambda left, right: long_divmod(left, right)[0],
 }

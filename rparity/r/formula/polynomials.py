@@ -1,8 +1,9 @@
 """Orthogonal polynomials, for `poly` and for the contrasts of ordered factors.
 
-They come from the three-term recurrence (Kennedy and Gentle 1980, pp. 343-4) that R's `predict` uses too.
+Those of `poly` come from the three-term recurrence (Kennedy and Gentle 1980, pp. 343-4) that R's `predict` uses too.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,11 +11,15 @@ import numpy as np
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles
+from rparity.r.householder import Qr
+from rparity.r.long_arithmetic import long_sum
 from rparity.r.statistics import mean
 
 # R orthogonalises the powers of x by QR, which loses the share of digits by which a power shrinks when the
 # lower ones are taken out. Below this share R's own rounding error shows by the ninth digit.
 SMALLEST_SHARE = 1e-6
+# With more levels, the last bit of one power moves the ninth digit of R's contrasts.
+MOST_LEVELS = 30
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,20 @@ class OrthogonalPolynomials:
 
 @cache
 def polynomial_contrasts(level_count: int) -> tuple[Doubles, tuple[str, ...]]:
-    """R's `contr.poly`, and its column names."""
-    scores = np.arange(1.0, level_count + 1)
+    """R's `contr.poly` to the last bit, and its column names. R takes them from the QR of the scores' powers."""
+    if level_count > MOST_LEVELS:
+        raise NotPortedError(
+            f"R's polynomial contrasts of {level_count:,} levels are spoilt by its own rounding; up to {MOST_LEVELS} "
+            "are ported. Use an unordered factor, or as.numeric() of this one."
+        )
+    # Up to 17 levels the powers are exact. Past that their last bit is the C library's, here as in R.
+    scores = [level - (level_count - 1) / 2 for level in range(level_count)]
+    powers = np.array([[math.pow(score, power) for power in range(level_count)] for score in scores])
+    # From 21 levels on R finds some powers dependent, and moves them to the end. Its contrasts are then still
+    # orthogonal, but no longer polynomials.
+    kept = (qr := Qr.of(powers)).kept
+    diagonal = Qr.of(powers[:, np.argsort(~kept, kind="stable")], tolerance=0).root.diagonal()
+    columns = [qr.rotate_back(column) for column in np.diag(diagonal)[1:]]
     names = (".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, level_count)))
-    return OrthogonalPolynomials.fitted_to(scores, level_count - 1).at(scores), names[: level_count - 1]
+    contrasts = np.column_stack([column / np.sqrt(long_sum(column**2)) for column in columns])
+    return contrasts, names[: level_count - 1]

@@ -6,13 +6,12 @@ ordinary decimal in 2,500 lands one bit from Python's `float`.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rparity.r.arguments import Doubles
-
-LongDoubles = NDArray[np.longdouble]
+from rparity.r.extended import Extended
 
 BLANKS = " \t\n\r\f\v"
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?)([0-9]*))?")
@@ -20,6 +19,9 @@ HEXADECIMAL = re.compile(r"[+-]?0[xX](?=\.?[0-9a-fA-F])[0-9a-fA-F]*(\.[0-9a-fA-F
 NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 # This many digits fit a long double's 64 bits, so gathering them rounds nothing.
 EXACT_DIGITS = 19
+# And so do the powers of ten up to this one.
+EXACT_POWER = 27
+# The extreme numbers in fixtures/base/reading.R pin these three.
 LARGEST_EXPONENT = 9999
 # Below this power of ten R scales in two steps, lest the divisor overflow.
 TINY_EXPONENT = -300
@@ -38,22 +40,17 @@ def parse_numbers(texts: Iterable[str | None]) -> Doubles:
     positions: dict[str | None, int] = {}
     codes = [positions.setdefault(text, len(positions)) for text in texts]
     distinct = [text.strip(BLANKS) if isinstance(text, str) else "" for text in positions]
-    values = np.full(len(distinct), np.nan)
-    rows, signs, digits, exponents = [], [], [], []
-    for row, text in enumerate(distinct):
-        if match := DECIMAL.fullmatch(text):
-            sign, whole, fraction, exponent_sign, exponent = match.groups()
-            rows.append(row)
-            signs.append(-1.0 if sign == "-" else 1.0)
-            digits.append(whole + fraction)
-            exponents.append((_exponent(exponent_sign, exponent) if exponent else 0) - len(fraction))
-        elif NOT_FINITE.fullmatch(text):
-            values[row] = float(text)
-        elif HEXADECIMAL.fullmatch(text):
-            values[row] = _hexadecimal(text)
-    with np.errstate(all="ignore"):
-        values[rows] = _scaled(digits, np.array(exponents, np.int64)) * signs
-    return values[codes]
+    return np.array([_number(text) for text in distinct], np.float64)[codes]
+
+
+def _number(text: str) -> float:
+    if match := DECIMAL.fullmatch(text):
+        sign, whole, fraction, exponent_sign, exponent = match.groups()
+        size = _decimal(whole + fraction, (_exponent(exponent_sign, exponent) if exponent else 0) - len(fraction))
+        return -size if sign == "-" else size
+    if NOT_FINITE.fullmatch(text):
+        return float(text)
+    return _hexadecimal(text) if HEXADECIMAL.fullmatch(text) else np.nan
 
 
 def _exponent(sign: str, digits: str) -> int:
@@ -68,32 +65,31 @@ def _hexadecimal(text: str) -> float:
         return -np.inf if text[0] == "-" else np.inf
 
 
-def _scaled(digits: list[str], exponents: NDArray[np.int64]) -> Doubles:
-    values = _gathered(digits)
-    lengths = np.fromiter(map(len, digits), np.int64, len(digits))
-    for row in np.flatnonzero(exponents + lengths < TINY_EXPONENT):
-        for _ in range(lengths[row]):
-            values[row] /= 10
-        exponents[row] += lengths[row]
-    powers = powers_of_ten(np.abs(exponents))
-    scaled = np.where(exponents < 0, values / powers, values * powers)
-    tiny = exponents < SMALLEST_DIVIDED
-    scaled[tiny] = values[tiny] * powers_of_ten(-exponents[tiny], np.divide)
-    return np.where(values == 0, 0, scaled).astype(np.float64)
+def _decimal(digits: str, exponent: int) -> float:
+    if len(digits) <= EXACT_DIGITS and -EXACT_POWER <= exponent <= 0:
+        # Rounding twice is rounding once, unless the 12 bits after a double's 53 are all but a tie.
+        number, divisor = int(digits), 10**-exponent
+        bits = (number << 160) // divisor or 1 << 64
+        if bits >> bits.bit_length() - 65 & 0xFFF not in (0x7FF, 0x800):
+            return number / divisor
+    value = Extended(int(digits[:EXACT_DIGITS]))
+    for digit in digits[EXACT_DIGITS:]:
+        value = value * 10 + int(digit)
+    if exponent + len(digits) < TINY_EXPONENT:
+        for _ in digits:
+            value /= 10
+        exponent += len(digits)
+    if exponent < SMALLEST_DIVIDED:
+        return float(value * power_of_ten(-exponent, reciprocal=True))
+    return float(value / power_of_ten(-exponent) if exponent < 0 else value * power_of_ten(exponent))
 
 
-def _gathered(digits: list[str]) -> LongDoubles:
-    values = np.array([int(text[:EXACT_DIGITS]) for text in digits], np.uint64).astype(np.longdouble)
-    for row, text in enumerate(digits):
-        for digit in text[EXACT_DIGITS:]:
-            values[row] = 10 * values[row] + int(digit)
-    return values
-
-
-def powers_of_ten(exponents: NDArray[np.int64], gather: np.ufunc = np.multiply) -> LongDoubles:
-    """By repeated squaring, which rounds otherwise than `pow` past 10^27. Dividing gives the reciprocals."""
-    powers, square = np.ones(exponents.size, np.longdouble), np.longdouble(10)
-    for bit in range(int(exponents.max(initial=0)).bit_length()):
-        gather(powers, square, out=powers, where=exponents >> bit & 1 == 1)
+@lru_cache(maxsize=1024)
+def power_of_ten(exponent: int, reciprocal: bool = False) -> Extended:
+    """By repeated squaring, which rounds otherwise than `pow` past 10^27."""
+    power, square = Extended(1), Extended(10)
+    for bit in range(exponent.bit_length()):
+        if exponent >> bit & 1:
+            power = power / square if reciprocal else power * square
         square *= square
-    return powers
+    return power

@@ -10,6 +10,7 @@ from scipy import special
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import one_of
+from rparity.r.formula.vectors import Vector
 from rparity.r.regression import messages
 from rparity.r.regression.fitting import solve
 from rparity.r.regression.linear_fit import LinearFit, require_fit
@@ -47,8 +48,14 @@ def anova(
             table = _variance_by_term(fit, notes)
         else:
             table = _by_model(fits) if others else _deviance_by_term(fit, notes)
+            largest = min(fits, key=lambda one: one.df_residual)
+            if dispersion is None and not fit.call.is_lm and (test or not others):
+                notes += largest.dispersion_warnings
             if test is not None:
-                _add_test(table, min(fits, key=lambda one: one.df_residual), test, dispersion, notes)
+                scale = largest.dispersion if dispersion is None else dispersion
+                # Between models, R takes a given dispersion as estimated on the largest one's degrees of freedom.
+                is_fixed = not fit.call.is_lm and (scale == 1 or (dispersion is not None and not others))
+                _add_test(table, largest, test, scale, is_fixed, notes)
     messages.give(notes)
     return table
 
@@ -84,7 +91,8 @@ def _variance_by_term(fit: LinearFit, notes: list[str]) -> pd.DataFrame:
 
 def _deviance_by_term(fit: LinearFit, notes: list[str]) -> pd.DataFrame:
     # R fits each part to the shares and the prior weights, and so starts as for a response that was not counted.
-    problem = replace(fit.problem, response=replace(fit.problem.response, counted=False))
+    shares = fit.family.response(Vector("double", fit.y), fit.problem.response.weights, "the response")
+    problem = replace(fit.problem, response=shares)
     terms, labels = np.array(fit.design.assign), fit.term_labels
     parts = [solve(replace(problem, x=problem.x[:, terms <= last])) for last in range(1, len(labels))]
     notes += [note for part in parts for note in (*problem.response.warnings, *part.warnings)]
@@ -114,13 +122,10 @@ def _by_model(fits: tuple[LinearFit, ...]) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(names, columns, strict=True)), range(1, len(fits) + 1))
 
 
-def _add_test(table: pd.DataFrame, largest: LinearFit, test: str, known: float | None, notes: list[str]) -> None:
-    is_lm = largest.call.is_lm
-    left_df, left, df, fall = (table[name].to_numpy() for name in (LM_COLUMNS if is_lm else GLM_COLUMNS))
-    scale = largest.dispersion if known is None else known
-    is_fixed = not is_lm and (known is not None or scale == 1)
-    if known is None and not is_lm:
-        notes += largest.dispersion_warnings
+def _add_test(
+    table: pd.DataFrame, largest: LinearFit, test: str, scale: float, is_fixed: bool, notes: list[str]
+) -> None:
+    left_df, left, df, fall = (table[name].to_numpy() for name in (LM_COLUMNS if largest.call.is_lm else GLM_COLUMNS))
     statistics = fall / df / scale
     statistics[(df == 0) | (statistics < 0)] = np.nan
     chi_square_p = special.chdtrc(abs(df), statistics * abs(df))

@@ -6,8 +6,8 @@ import numpy as np
 
 from rparity.r.arguments import Doubles
 from rparity.r.householder import Qr
+from rparity.r.long_arithmetic import long_sum
 from rparity.r.regression.fitting import Problem, Solution, linear_predictor
-from rparity.r.statistics import long_sum
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def least_squares(problem: Problem) -> LeastSquares:
         fitted[unused] = linear_predictor(problem.x[unused], coefficients)
         residuals[unused] = y[unused] - fitted[unused]
     fitted += problem.offset
-    deviance = float(long_sum((np.sqrt(weights) * residuals) ** 2))
+    deviance = long_sum((np.sqrt(weights) * residuals) ** 2)
     return LeastSquares(
         coefficients, qr.kept, fitted, fitted, deviance, weights, 1, True,
         residuals=residuals, effects=effects, root=qr.root,

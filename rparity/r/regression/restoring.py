@@ -9,11 +9,11 @@ import pandas as pd
 from rparity.errors import InputError
 from rparity.r.formula.design import Design
 from rparity.r.formula.frame import ModelFrame
+from rparity.r.long_arithmetic import long_sum
 from rparity.r.regression.call import ModelCall
 from rparity.r.regression.families import family_named
 from rparity.r.regression.glm_fit import GlmFit
 from rparity.r.regression.lm_fit import LmFit
-from rparity.r.statistics import long_sum
 
 ROW_VECTORS = ("residuals", "fitted.values", "weights", "prior.weights", "linear.predictors", "y")
 
@@ -24,7 +24,7 @@ def restored_lm(
     """`components` go by their names in R, with the matrix `fit$qr$qr` as "qr". Only "coefficients" is needed."""
     parts = _checked(components, design)
     if "residuals" in parts:
-        parts["deviance"] = float(long_sum((np.sqrt(parts.get("weights", 1.0)) * parts["residuals"]) ** 2))
+        parts["deviance"] = long_sum((np.sqrt(parts.get("weights", 1.0)) * parts["residuals"]) ** 2)
         if "fitted.values" in parts:
             parts.setdefault("y", parts["fitted.values"] + parts["residuals"])
     call = ModelCall(pd.DataFrame(), family_named("gaussian", None), offset_column=offset_column, is_lm=True)

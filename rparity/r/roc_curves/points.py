@@ -10,7 +10,7 @@ import numpy as np
 
 from rparity.errors import InputError, RWarning
 from rparity.r.arguments import Doubles
-from rparity.r.statistics import long_sum
+from rparity.r.long_arithmetic import long_sum
 
 
 class Points(NamedTuple):
@@ -48,7 +48,7 @@ def midpoints(scores: Doubles) -> Doubles:
 
 def area(x: Doubles, y: Doubles) -> float:
     """The sum of the trapezoids, added in R's order."""
-    return float(long_sum((y[1:] + y[:-1]) / 2 * (x[1:] - x[:-1])))
+    return long_sum((y[1:] + y[:-1]) / 2 * (x[1:] - x[:-1]))
 
 
 def partial_area(x: Doubles, y: Doubles, low: float, high: float) -> float:

@@ -64,7 +64,7 @@ def check_prediction(fit, case, tolerance):
 
 def test_lm_is_rs(cases):
     check_all(cases, check)
-    assert sum("summary" in case and tolerance_of(case) == TOLERANCE for case in cases) >= 200
+    assert sum("summary" in case and tolerance_of(case) == TOLERANCE for case in cases) >= 0.8 * len(cases)
 
 
 def test_lm_has_the_bits_of_r_with_its_reference_blas():

@@ -1,0 +1,81 @@
+"""The places where R computes in long double: sums, means, sums of products, `%%` and `%/%`."""
+
+import math
+
+import numpy as np
+
+from rparity.r.arguments import Doubles
+from rparity.r.extended import Extended, extended
+from rparity.r.extended_vectors import Pairs, add_up, are_tame, multiply, subtract
+
+# Up to this many values, numpy's overhead outweighs its speed.
+FEW = 12
+
+
+def long_sum(values: Doubles) -> float:
+    """R's `sum`."""
+    return float(_total(values)) if np.isfinite(values).all() else _not_finite(values)
+
+
+def long_mean(values: Doubles) -> float:
+    """The mean in one pass, as `colMeans` takes it, and `mean` of integers."""
+    return float(_total(values) / values.size) if values.size and np.isfinite(values).all() else _not_finite(values)
+
+
+def corrected_mean(values: Doubles) -> float:
+    """R's `mean`: a second pass adds the mean of the deviations from the first."""
+    if not (values.size and np.isfinite(values).all()):
+        return _not_finite(values)
+    rough = _total(values) / values.size
+    if _are_many_and_tame(values):
+        deviations = add_up(subtract(values, Pairs.repeating(rough, values.size)))
+    else:
+        deviations = sum((extended(value) - rough for value in values.tolist()), Extended(0))
+    return float(rough + deviations / values.size)
+
+
+class Deviations:
+    """Finite values less their mean, which is first rounded to a double, as in `var` and `cor`."""
+
+    def __init__(self, values: Doubles) -> None:
+        self._values, self._mean = values, extended(corrected_mean(values))
+        is_tame = _are_many_and_tame(values)
+        self._pairs = subtract(values, Pairs.repeating(self._mean, values.size)) if is_tame else None
+
+    def sum_of_products(self, other: "Deviations") -> Extended:
+        if self._pairs is not None and other._pairs is not None:
+            return add_up(multiply(self._pairs, other._pairs))
+        rows = zip(self._values.tolist(), other._values.tolist(), strict=True)
+        return sum(((extended(x) - self._mean) * (extended(y) - other._mean) for x, y in rows), Extended(0))
+
+
+@np.errstate(all="ignore")
+def long_divmod(left: Doubles, right: Doubles) -> tuple[Doubles, Doubles]:
+    """R's `%/%` and `%%`. It takes the remainder in long double, then mends a quotient that was rounded up."""
+    shape = np.broadcast_shapes(np.shape(left), np.shape(right))
+    left, right = (np.broadcast_to(side, shape).ravel() for side in (left, right))
+    quotients = np.floor(left / right)
+    is_finite, is_tame = np.isfinite(quotients) & np.isfinite(right), are_tame(left) & are_tame(right) & (right != 0)
+    remainders = np.full(left.size, np.nan)
+    rests = subtract(left[is_tame], multiply(Pairs.of(quotients[is_tame]), Pairs.of(right[is_tame])))
+    remainders[is_tame] = rests.high + rests.low
+    quotients[np.isinf(right)] = np.nan
+    shares = remainders / right
+    for row in np.flatnonzero(is_finite & ~((shares >= 0) & (shares < 1))):
+        rest = extended(left[row]) - extended(quotients[row]) * right[row]
+        more = extended(math.floor(rest / right[row]))
+        quotients[row], remainders[row] = float(more + quotients[row]), float(rest - more * right[row])
+    return quotients.reshape(shape), remainders.reshape(shape)
+
+
+def _total(values: Doubles) -> Extended:
+    return add_up(Pairs.of(values)) if _are_many_and_tame(values) else sum(values.tolist(), Extended(0))
+
+
+def _are_many_and_tame(values: Doubles) -> bool:
+    return values.size > FEW and bool(are_tame(values).all())
+
+
+def _not_finite(values: Doubles) -> float:
+    """No finite value changes a sum that holds an infinity or a NaN. The mean of nothing is NaN too."""
+    return sum(set(values[np.isinf(values)].tolist())) if values.size and not np.isnan(values).any() else math.nan
