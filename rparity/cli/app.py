@@ -56,7 +56,10 @@ def _run() -> str | int | None:
     try:
         return app()
     except SystemExit as ending:
-        return ending.code
+        # typer turns these two errors into status 1.
+        if isinstance(cause := ending.__context__, typer.Abort) and isinstance(cause.__cause__, EOFError):
+            _explain(cause.__cause__)
+        return BAD_INPUT if isinstance(cause, typer.Abort | BrokenPipeError) else ending.code
     except KeyboardInterrupt:
         return SIGNALLED + signal.SIGINT
     except BaseException as error:  # A panic in polars is no Exception.

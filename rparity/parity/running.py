@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +62,7 @@ def run_recorder(
     """
     log, printed = folder / "output", folder / "stdout"
     with (
+        _removing_r_tempdir(folder),
         log.open("wb") as output,
         printed.open("wb") as stdout,
         process_group(
@@ -90,6 +93,17 @@ def run_recorder(
             + (f" Its last output:\n{last_output}" if last_output else "")
         )
     return ScriptError(script, f"it quit with status {status}", []) if status else None
+
+
+@contextmanager
+def _removing_r_tempdir(folder: Path) -> Iterator[None]:
+    """An R that is killed leaves its `tempdir()`, which may hold the user's data. The recorder notes where it is."""
+    try:
+        yield
+    finally:
+        note = folder / "tempdir"
+        if note.exists() and (tempdir := Path(os.fsdecode(note.read_bytes().strip()))).name.startswith("Rtmp"):
+            shutil.rmtree(tempdir, ignore_errors=True)
 
 
 def _failure(script: Path, folder: Path) -> ScriptError | None:
