@@ -103,12 +103,23 @@ def _training(predictors: Sequence[Vector], response: Vector | Classes, weights:
     values[[vector.kind == "ordered" for vector in predictors]] += 1
     level_counts = np.array([len(vector.levels) * (vector.kind != "ordered") for vector in predictors], np.int64)
     order_lines = np.where(level_counts > 0, DATA_ORDER, np.cumsum(level_counts == 0)).astype(np.int64)
-    by_predictor = (values, level_counts, order_lines, np.isnan(values).any(axis=1), costs.copy())
-    if isinstance(response, Classes):
-        by_class = (*response.scales(weights), response.loss.copy(), response.impurity == "information")
-        return Training(*by_predictor, weights.copy(), response.codes.astype(np.float64), *by_class)
-    no_classes = (np.empty(0), np.empty(0), np.empty((0, 0)), False)
-    return Training(*by_predictor, weights.copy(), response.values.copy(), *no_classes)
+    has_missing, classes = np.isnan(values).any(axis=1), response if isinstance(response, Classes) else None
+    split_scales, risk_scales = classes.scales(weights) if classes else (np.empty(0), np.empty(0))
+    return Training(
+        values=values,
+        level_counts=level_counts,
+        order_lines=order_lines,
+        has_missing=has_missing,
+        all_usable=~has_missing & weights.all(),
+        costs=costs.copy(),
+        weights=weights.copy(),
+        signed_weights=np.where(classes.codes, weights, -weights) if classes else np.empty(0),
+        response=np.array(response.codes if isinstance(response, Classes) else response.values, np.float64),
+        split_scales=split_scales,
+        risk_scales=risk_scales,
+        loss=classes.loss.copy() if classes else np.empty((0, 0)),
+        by_information=classes is not None and classes.impurity == "information",
+    )
 
 
 def _orders(training: Training) -> np.ndarray:

@@ -1,11 +1,11 @@
-"""A predictor's best cut in a classification tree. Rows move from one side to the other, as candidates."""
+"""A predictor's best cut among three classes or more. Each move of rows between the sides is a candidate."""
 
-import math
 from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import inlined, kernel
+from rparity.r.compiling import inlined, kernel
+from rparity.r.tree.kernels.impurity import impurity_term
 from rparity.r.tree.kernels.layout import LEFT, RIGHT, Scratch, Training
 from rparity.r.tree.kernels.levels import clear_levels, list_present_levels, put_present_levels
 
@@ -40,19 +40,17 @@ def cut_factor_by_class(
 ) -> float:
     """Fill in the predictor's candidate sides, and return the fall in impurity.
 
-    With two classes the levels move once each, by their share of the first. With more, a Gray code tries every set.
+    A Gray code tries every set of levels, by moving one level at a time. The factor's last level never moves.
     """
     levels, totals = scratch.levels[: training.level_counts[predictor]], scratch.side_totals
     scales = training.split_scales
     start, unmoved_weight = _start(rows, training, totals)
     _total_by_level(levels, scratch.level_totals, rows, training.values[predictor], training)
-    in_turn = scales.size == 2
-    movable = levels if in_turn else levels[:-1]
-    moving = scratch.moving_levels[: list_present_levels(movable, scratch.moving_levels, in_turn)]
-    best, moved_weight, moved, best_move, best_side = start, 0.0, 0, 0, LEFT
-    for move in range(1, moving.size + 1 if in_turn else 1 << moving.size):
-        place = move - 1 if in_turn else _trailing_zeros(move)
-        index, sign = moving[place], 1 if _has_moved(place, move, in_turn) else -1
+    moving = scratch.moving_levels[: list_present_levels(levels[:-1], scratch.moving_levels, False)]
+    best, moved_weight, moved, best_set, best_side = start, 0.0, 0, 0, LEFT
+    for move in range(1, 1 << moving.size):
+        place, moved_set = _trailing_zeros(move), move ^ (move >> 1)
+        index, sign = moving[place], 1 if moved_set >> place & 1 else -1
         moved += sign * levels[index]["count"]
         moved_weight += sign * levels[index]["weight"]
         unmoved_weight -= sign * levels[index]["weight"]
@@ -62,12 +60,16 @@ def cut_factor_by_class(
         if minbucket <= moved <= rows.size - minbucket:
             impurity = _impurity(totals, moved_weight, unmoved_weight, scales, training.by_information)
             if impurity < best:
-                best, best_move, best_side = impurity, move, _moved_side(totals, moved_weight, unmoved_weight, scales)
-    sides = scratch.candidates.sides[predictor]
-    put_present_levels(levels, sides, -best_side)
+                best, best_set, best_side = (
+                    impurity,
+                    moved_set,
+                    _moved_side(totals, moved_weight, unmoved_weight, scales),
+                )
+    count = 0
     for place in range(moving.size):
-        if _has_moved(place, best_move, in_turn):
-            sides[moving[place]] = best_side
+        moving[count] = moving[place]
+        count += best_set >> place & 1
+    put_present_levels(levels, scratch.candidates.sides[predictor], moving[:count], best_side)
     return start - best
 
 
@@ -82,7 +84,7 @@ def _start(rows: np.ndarray, training: Training, totals: np.ndarray) -> tuple[fl
         totals[UNMOVED, true] += training.weights[row]
         weight += scales[true] * training.weights[row]
     for true in range(scales.size):
-        impurity += _term(scales[true] * totals[UNMOVED, true] / weight, weight, training.by_information)
+        impurity += impurity_term(scales[true] * totals[UNMOVED, true] / weight, weight, training.by_information)
     return impurity, weight
 
 
@@ -90,31 +92,21 @@ def _start(rows: np.ndarray, training: Training, totals: np.ndarray) -> tuple[fl
 def _total_by_level(
     levels: np.ndarray, totals: np.ndarray, rows: np.ndarray, values: np.ndarray, training: Training
 ) -> None:
-    clear_levels(levels)
-    totals[: levels.size] = 0
+    clear_levels(levels, totals)
     for row in rows:
         index, true = int(values[row]), int(training.response[row])
         levels[index]["count"] += 1
         levels[index]["weight"] += training.split_scales[true] * training.weights[row]
         totals[index, true] += training.weights[row]
-    for index in range(levels.size):
-        levels[index]["key"] = totals[index, 0] / levels[index]["weight"]
 
 
 @inlined
 def _impurity(totals: np.ndarray, moved: float, unmoved: float, scales: np.ndarray, by_information: bool) -> float:
     impurity = 0.0
     for true in range(scales.size):
-        impurity += _term(scales[true] * totals[MOVED, true] / moved, moved, by_information)
-        impurity += _term(scales[true] * totals[UNMOVED, true] / unmoved, unmoved, by_information)
+        impurity += impurity_term(scales[true] * totals[MOVED, true] / moved, moved, by_information)
+        impurity += impurity_term(scales[true] * totals[UNMOVED, true] / unmoved, unmoved, by_information)
     return impurity
-
-
-@inlined
-def _term(share: float, weight: float, by_information: bool) -> float:
-    if by_information:
-        return 0.0 if share == 0 else weight * (-share * math.log(share))
-    return weight * (share * (1 - share))
 
 
 @inlined
@@ -125,11 +117,6 @@ def _moved_side(totals: np.ndarray, moved: float, unmoved: float, scales: np.nda
         moved_mean += scales[true] * totals[MOVED, true] / moved * true
         unmoved_mean += scales[true] * totals[UNMOVED, true] / unmoved * true
     return LEFT if moved_mean < unmoved_mean else RIGHT
-
-
-@inlined
-def _has_moved(place: int, move: int, in_turn: bool) -> bool:
-    return place < move if in_turn else (move ^ (move >> 1)) >> place & 1 == 1
 
 
 @inlined

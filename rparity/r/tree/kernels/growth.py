@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import entry_point, inlined, kernel
+from rparity.r.compiling import entry_point, inlined, kernel
 from rparity.r.tree.kernels.layout import DATA_ORDER, NO_NODE, Limits, Scratch, Training, Tree
 from rparity.r.tree.kernels.node_values import predict_class, predict_mean
 from rparity.r.tree.kernels.partition import divide_rows

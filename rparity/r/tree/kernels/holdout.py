@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import entry_point, inlined
+from rparity.r.compiling import entry_point, inlined
 from rparity.r.tree.kernels.layout import LEFT, NO_NODE, NO_SIDE, RIGHT, Splits, Training, Tree
 from rparity.r.tree.kernels.partition import first_surrogate, side_by
 

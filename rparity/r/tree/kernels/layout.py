@@ -66,8 +66,10 @@ class Training(NamedTuple):
     level_counts: np.ndarray  # by predictor; 0 for a number
     order_lines: np.ndarray  # by predictor: its line of `Tree.orders`
     has_missing: np.ndarray  # by predictor
+    all_usable: np.ndarray  # by predictor: no value is missing, and no weight is 0
     costs: np.ndarray  # by predictor
     weights: np.ndarray
+    signed_weights: np.ndarray  # with two classes: negative in the first
     response: np.ndarray  # numbers, or classes from 0
     split_scales: np.ndarray  # by class: what a unit of its weight counts in an impurity
     risk_scales: np.ndarray  # by class: what a unit of its weight counts in a risk

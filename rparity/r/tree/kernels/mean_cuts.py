@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import inlined, kernel
+from rparity.r.compiling import inlined, kernel, unsigned
 from rparity.r.tree.kernels.layout import LEFT, RIGHT, Scratch, Training
 from rparity.r.tree.kernels.levels import clear_levels, list_present_levels, put_present_levels
 from rparity.r.tree.kernels.node_values import weighted_mean
@@ -16,17 +16,17 @@ def cut_number_by_mean(cut: Any, rows: np.ndarray, training: Training, minbucket
     values, response, weights = training.values[cut["predictor"]], training.response, training.weights
     mean, unmoved_weight = weighted_mean(rows, response, weights)
     best = residual = moved_weight = 0.0
-    for moved in range(1, rows.size - minbucket + 1):
-        row = rows[moved - 1]
+    count, previous = 0, 0.0
+    for row in rows[: rows.size - minbucket + 1]:
+        value = values[row]
+        if value != previous and count >= minbucket:
+            gain = _gain(residual, moved_weight, unmoved_weight)
+            if gain > best:
+                best, cut["point"], cut["lower_side"] = gain, (previous + value) / 2, LEFT if residual < 0 else RIGHT
         residual += (response[row] - mean) * weights[row]
         moved_weight += weights[row]
         unmoved_weight -= weights[row]
-        if moved >= minbucket and values[rows[moved]] != values[row]:
-            gain = _gain(residual, moved_weight, unmoved_weight)
-            if gain > best:
-                best = gain
-                cut["point"] = (values[row] + values[rows[moved]]) / 2
-                cut["lower_side"] = LEFT if residual < 0 else RIGHT
+        count, previous = count + 1, value
     return best
 
 
@@ -34,6 +34,7 @@ def cut_number_by_mean(cut: Any, rows: np.ndarray, training: Training, minbucket
 def cut_factor_by_mean(predictor: int, rows: np.ndarray, training: Training, minbucket: int, scratch: Scratch) -> float:
     """Fill in the predictor's candidate sides, and return the fall in the sum of squares."""
     levels = scratch.levels[: training.level_counts[predictor]]
+    clear_levels(levels, scratch.level_totals)
     unmoved_weight = _total_by_level(levels, rows, training.values[predictor], training.response, training.weights)
     moving = scratch.moving_levels[: list_present_levels(levels, scratch.moving_levels, True)]
     best = residual = moved_weight = 0.0
@@ -48,10 +49,7 @@ def cut_factor_by_mean(predictor: int, rows: np.ndarray, training: Training, min
             gain = _gain(residual, moved_weight, unmoved_weight)
             if gain > best:
                 best, best_moves, best_side = gain, move + 1, LEFT if residual < 0 else RIGHT
-    sides = scratch.candidates.sides[predictor]
-    put_present_levels(levels, sides, -best_side)
-    for move in range(best_moves):
-        sides[moving[move]] = best_side
+    put_present_levels(levels, scratch.candidates.sides[predictor], moving[:best_moves], best_side)
     return best
 
 
@@ -60,9 +58,8 @@ def _total_by_level(
     levels: np.ndarray, rows: np.ndarray, values: np.ndarray, response: np.ndarray, weights: np.ndarray
 ) -> float:
     mean, weight = weighted_mean(rows, response, weights)
-    clear_levels(levels)
     for row in rows:
-        level = levels[int(values[row])]
+        level = levels[unsigned(np.int32(values[row]))]
         level["count"] += 1
         level["weight"] += weights[row]
         level["residual"] += (response[row] - mean) * weights[row]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import kernel
+from rparity.r.compiling import kernel
 from rparity.r.tree.kernels.layout import Training
 
 
@@ -32,7 +32,8 @@ def predict_mean(node: Any, rows: np.ndarray, response: np.ndarray, weights: np.
 def predict_class(node: Any, rows: np.ndarray, training: Training, class_weights: np.ndarray) -> None:
     """The first of the cheapest classes."""
     weight = prior_weight = 0.0
-    class_weights[:] = 0
+    for true in range(class_weights.size):
+        class_weights[true] = 0.0
     for row in rows:
         true = int(training.response[row])
         class_weights[true] += training.weights[row]

@@ -5,21 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import inlined, kernel
-from rparity.r.tree.kernels.layout import DATA_ORDER, LEFT, NO_SIDE, RIGHT, Limits, Scratch, Splits, Training, Tree
+from rparity.r.compiling import inlined, kernel, unsigned
+from rparity.r.tree.kernels.layout import LEFT, NO_SIDE, RIGHT, Limits, Scratch, Splits, Training, Tree
 from rparity.r.tree.kernels.surrogates import find_surrogates
 
 
 @inlined
 def side_by(splits: Splits, split: int, training: Training, row: int) -> int:
     """The side that one stored split gives a row."""
-    record = splits.records[split]
-    value = training.values[record["predictor"], row]
+    predictor = splits.records[split]["predictor"]
+    level_sides = splits.sides[split, : training.level_counts[predictor]]
+    return _side_of(training.values[predictor, row], splits.records[split], level_sides)
+
+
+@inlined
+def _side_of(value: float, split: Any, level_sides: np.ndarray) -> int:
     if math.isnan(value):
         return NO_SIDE
-    if training.level_counts[record["predictor"]]:
-        return splits.sides[split, int(value)]
-    return record["lower_side"] if value < record["point"] else -record["lower_side"]
+    if level_sides.size:
+        return level_sides[int(value)]
+    return split["lower_side"] if value < split["point"] else -split["lower_side"]
 
 
 @kernel
@@ -36,33 +41,38 @@ def first_surrogate(node: Any, splits: Splits, training: Training, row: int) -> 
 @kernel
 def divide_rows(node: Any, tree: Tree, training: Training, limits: Limits, scratch: Scratch) -> None:
     """Find the node's surrogates, then arrange its rows by side in every order, each of which is kept."""
-    predictor = tree.splits.records[node["first_split"]]["predictor"]
+    split = tree.splits.records[node["first_split"]]
+    predictor = split["predictor"]
     rows = tree.orders[training.order_lines[predictor], node["start"] : node["stop"]]
-    left = right = 0.0
-    for row in rows:
-        side = scratch.row_sides[row] = side_by(tree.splits, node["first_split"], training, row)
-        left += training.weights[row] * (side == LEFT)
-        right += training.weights[row] * (side == RIGHT)
+    level_sides = tree.splits.sides[node["first_split"], : training.level_counts[predictor]]
+    left, right = _decide(split, level_sides, rows, training.values[predictor], training.weights, scratch.row_sides)
     if limits.maxsurrogate:
         node["left_weight"], node["right_weight"] = left, right
-        if limits.all_surrogates or _can_leave_undecided(tree.splits.sides[node["first_split"]], predictor, training):
+        if limits.all_surrogates or training.has_missing[predictor] or NO_SIDE in level_sides:
             find_surrogates(node, tree, training, limits, scratch)
-    if limits.usesurrogate:
+    if limits.usesurrogate and training.has_missing[predictor]:
         _send_undecided(node, rows, tree.splits, training, limits.usesurrogate, scratch.row_sides)
-    node["left_stop"] = node["right_stop"] = node["start"]
-    for row in tree.orders[DATA_ORDER, node["start"] : node["stop"]]:
-        node["left_stop"] += scratch.row_sides[row] == LEFT
-        node["right_stop"] += scratch.row_sides[row] != NO_SIDE
+    left_stop = right_stop = node["start"]
+    for row in rows:
+        left_stop += scratch.row_sides[row] == LEFT
+        right_stop += scratch.row_sides[row] != NO_SIDE
+    node["left_stop"], node["right_stop"] = left_stop, right_stop
     for line in range(len(tree.orders)):
-        _arrange(node, tree.orders[line], scratch.row_sides, scratch.rows)
+        order = tree.orders[line, node["start"] : node["stop"]]
+        _arrange(order, scratch.row_sides, scratch.rows, right_stop < node["stop"])
 
 
 @inlined
-def _can_leave_undecided(sides: np.ndarray, predictor: int, training: Training) -> bool:
-    for level in range(training.level_counts[predictor]):
-        if sides[level] == NO_SIDE:
-            return True
-    return training.has_missing[predictor]
+def _decide(
+    split: Any, level_sides: np.ndarray, rows: np.ndarray, values: np.ndarray, weights: np.ndarray, sides: np.ndarray
+) -> tuple[float, float]:
+    """Give each row its side by the split alone. Returns the weights that go left and right."""
+    left = right = 0.0
+    for row in rows:
+        side = sides[row] = _side_of(values[row], split, level_sides)
+        left += weights[row] * (side == LEFT)
+        right += weights[row] * (side == RIGHT)
+    return left, right
 
 
 @inlined
@@ -81,13 +91,19 @@ def _send_undecided(
 
 
 @inlined
-def _arrange(node: Any, order: np.ndarray, row_sides: np.ndarray, arranged: np.ndarray) -> None:
-    left, right, staying = node["start"], node["left_stop"], node["right_stop"]
-    for row in order[node["start"] : node["stop"]]:
-        side = row_sides[row]
-        arranged[left if side == LEFT else right if side == RIGHT else staying] = row
-        left += side == LEFT
-        right += side == RIGHT
-        staying += side == NO_SIDE
-    for place in range(node["start"], node["stop"]):
-        order[place] = arranged[place]
+def _arrange(rows: np.ndarray, row_sides: np.ndarray, others: np.ndarray, some_stay: bool) -> None:
+    # Each row is written to both places and counted in one, as a branch here could not be foreseen.
+    placed = waiting = unsigned(0)
+    for row in rows:
+        goes_left = unsigned(row_sides[row] == LEFT)
+        rows[placed] = others[waiting] = row
+        placed, waiting = placed + goes_left, waiting + (unsigned(1) - goes_left)
+    if some_stay:
+        for side in (RIGHT, NO_SIDE):
+            for row in others[:waiting]:
+                if row_sides[row] == side:
+                    rows[placed] = row
+                    placed += unsigned(1)
+    else:
+        for place in range(waiting):
+            rows[placed + unsigned(place)] = others[unsigned(place)]

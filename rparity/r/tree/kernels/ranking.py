@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import kernel
+from rparity.r.compiling import kernel
 from rparity.r.tree.kernels.layout import Splits
 
 

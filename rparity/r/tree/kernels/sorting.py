@@ -5,7 +5,7 @@ The sort is unstable, and the order of tied rows changes the last bits of a sum,
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import entry_point, inlined
+from rparity.r.compiling import entry_point, inlined
 
 # A range of this many entries, or fewer, gets an insertion sort. Pinned by fixtures/rpart/drawn.R.
 SHORT_RANGE = 11

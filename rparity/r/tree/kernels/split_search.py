@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rparity.r.compiling import inlined, kernel
 from rparity.r.tree.kernels.class_cuts import cut_factor_by_class, cut_number_by_class
-from rparity.r.tree.kernels.compiling import inlined, kernel
 from rparity.r.tree.kernels.layout import Limits, Scratch, Training, Tree
 from rparity.r.tree.kernels.mean_cuts import cut_factor_by_mean, cut_number_by_mean
 from rparity.r.tree.kernels.ranking import keep_ranked, rank
+from rparity.r.tree.kernels.two_class_cuts import cut_factor_in_two, cut_number_in_two
 
 # A cut must improve by more than this share of the most that any has so far. Pinned by fixtures/rpart/drawn.R.
 NEGLIGIBLE_IMPROVE = 1e-10
@@ -20,8 +21,9 @@ def find_splits(node: Any, tree: Tree, training: Training, limits: Limits, scrat
     """Store the node's best cuts in the tree. Returns whether there is one."""
     count, largest = 0, scratch.largest_improve
     for predictor in range(training.costs.size):
-        order = tree.orders[training.order_lines[predictor], node["start"] : node["stop"]]
-        rows = scratch.rows[: _list_usable_rows(order, training.values[predictor], training.weights, scratch.rows)]
+        rows = tree.orders[training.order_lines[predictor], node["start"] : node["stop"]]
+        if not training.all_usable[predictor]:
+            rows = scratch.rows[: _list_usable_rows(rows, training.values[predictor], training.weights, scratch.rows)]
         if rows.size < 2 * limits.minbucket:
             continue
         cut = scratch.candidates.records[predictor]
@@ -50,6 +52,10 @@ def _list_usable_rows(order: np.ndarray, values: np.ndarray, weights: np.ndarray
 @inlined
 def _best_cut(cut: Any, rows: np.ndarray, risk: float, training: Training, minbucket: int, scratch: Scratch) -> float:
     predictor = cut["predictor"]
+    if training.split_scales.size == 2:
+        if training.level_counts[predictor]:
+            return cut_factor_in_two(predictor, rows, training, minbucket, scratch)
+        return cut_number_in_two(cut, rows, training, minbucket)
     if training.split_scales.size:
         if training.level_counts[predictor]:
             return cut_factor_by_class(predictor, rows, training, minbucket, scratch)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.r.tree.kernels.compiling import kernel
+from rparity.r.compiling import kernel
 from rparity.r.tree.kernels.layout import LEFT, NO_SIDE, RIGHT, Limits, Scratch, Training, Tree
 from rparity.r.tree.kernels.levels import clear_levels
 from rparity.r.tree.kernels.ranking import keep_ranked, rank
@@ -27,6 +27,7 @@ def find_surrogates(node: Any, tree: Tree, training: Training, limits: Limits, s
         cut, values = scratch.candidates.records[predictor], training.values[predictor]
         if training.level_counts[predictor]:
             levels, sides = scratch.levels[: training.level_counts[predictor]], scratch.candidates.sides[predictor]
+            clear_levels(levels, scratch.level_totals)
             agreement, left, right = _copy_by_levels(sides, levels, rows, values, row_sides, weights)
         else:
             agreement, left, right = _copy_by_number(cut, rows, values, row_sides, weights)
@@ -83,7 +84,6 @@ def _copy_by_levels(
     weights: np.ndarray,
 ) -> tuple[float, float, float]:
     """As `_copy_by_number`. Each level takes its heavier side."""
-    clear_levels(levels)
     for row in rows:
         if row_sides[row] != NO_SIDE and weights[row] > 0 and not math.isnan(values[row]):
             level = levels[int(values[row])]

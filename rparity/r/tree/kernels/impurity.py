@@ -1,0 +1,13 @@
+"""How mixed the classes on one side of a cut are."""
+
+import math
+
+from rparity.r.compiling import inlined
+
+
+@inlined
+def impurity_term(share: float, weight: float, by_information: bool) -> float:
+    """What a class with this share of a side's weight adds. A share rounded below 0 gives NaN, which never wins."""
+    if by_information:
+        return 0.0 if share == 0 else weight * (-share * math.log(share))
+    return weight * (share * (1 - share))
