@@ -38,6 +38,10 @@ from .roc_curves.curve import AucInterval as AucInterval
 from .roc_curves.curve import RocCurve as RocCurve
 from .roc_curves.curve import roc as roc
 from .rounding import round as round
+from .saved.loading import load as load
+from .saved.loading import read_rds as read_rds
+from .saved.values.inert import Inert as Inert
+from .saved.values.inert import RObject as RObject
 from .statistics import BoxplotStats as BoxplotStats
 from .statistics import boxplot_stats as boxplot_stats
 from .statistics import mad as mad

@@ -30,7 +30,7 @@ def deparse(node: Node, *, exact: bool = False, renamed: Mapping[str, str] | Non
             case Unary(operator, operand):
                 return operator + write(operand)
             case Chain(first, rest):
-                return write(first) + "".join(_spaced(sign) + write(operand) for sign, operand in rest)
+                return write(first) + "".join(spaced(sign) + write(operand) for sign, operand in rest)
         assert isinstance(node, Call)
         written = (f"{quote_name(key)} = {write(value)}" if key else write(value) for key, value in node.arguments)
         return f"{node.function}({', '.join(written)})"
@@ -44,7 +44,7 @@ def quote_name(name: str) -> str:
     return name if bare and not re.match(r"\.[0-9]", name) else _quote(name, "`")
 
 
-def _spaced(operator: str) -> str:
+def spaced(operator: str) -> str:
     return operator if operator in _UNSPACED else f" {operator} "
 
 

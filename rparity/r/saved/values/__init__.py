@@ -1,0 +1,1 @@
+"""Nodes as the numpy, pandas and plain Python values that users get."""
