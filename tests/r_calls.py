@@ -22,6 +22,8 @@ def cases_fixture(name):
 
 def vector(typed):
     """An R vector as a user would hold it: in numpy where numpy can, else in pandas."""
+    if typed["class"] == "matrix":
+        return np.array(typed["values"], float).reshape(typed["rows"], -1, order="F")
     if typed["levels"] is not None:
         return pd.Categorical(typed["values"], typed["levels"], ordered=typed["class"] == "ordered")
     values = pd.Series(typed["values"], dtype=DTYPES[typed["class"]])

@@ -7,7 +7,15 @@ from .forest.model import get_tree as get_tree
 from .forest.model import importance as importance
 from .forest.model import random_forest as random_forest
 from .formula.design import model_matrix as model_matrix
+from .hypothesis_tests.chi_square import chisq_test as chisq_test
+from .hypothesis_tests.fisher import fisher_test as fisher_test
+from .hypothesis_tests.kolmogorov import ks_test as ks_test
+from .hypothesis_tests.result import HypothesisTest as HypothesisTest
+from .hypothesis_tests.student import t_test as t_test
+from .hypothesis_tests.wilcoxon import wilcox_test as wilcox_test
 from .intervals import cut as cut
+from .matrices import cor as cor
+from .matrices import scale as scale
 from .quantiles import quantile as quantile
 from .random.generator import Generator as Generator
 from .random.session import get_random_seed as get_random_seed
@@ -19,6 +27,9 @@ from .random.session import set_random_seed as set_random_seed
 from .random.session import set_seed as set_seed
 from .random.splitters import create_data_partition as create_data_partition
 from .random.splitters import sample_split as sample_split
+from .ranks import ntile as ntile
+from .ranks import order as order
+from .ranks import rank as rank
 from .reading.read_csv import read_csv as read_csv
 from .reading.read_csv import read_csv2 as read_csv2
 from .regression.anova import anova as anova

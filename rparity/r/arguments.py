@@ -1,14 +1,14 @@
 """Checks and conversions of the arguments that many of R's functions share."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.errors import InputError
+from rparity.errors import InputError, NotPortedError
 
 Doubles = NDArray[np.float64]
 
@@ -62,3 +62,24 @@ def _numbers_of_objects(array: NDArray[np.object_], name: str) -> Doubles:
         if not isinstance(value, Real | np.bool_):
             raise InputError(f"{name} must be numeric or logical, but it holds {value!r}.")
     return np.where(missing, np.nan, array).astype(np.float64)
+
+
+def choice(value: Any, allowed: Collection[str], name: str) -> str:
+    """One of the allowed texts, which as in R may be cut short while it stays unique."""
+    matches = [text for text in allowed if isinstance(value, str) and value and text.startswith(value)]
+    one_of(matches[0] if len(matches) == 1 else value, allowed, name)
+    return matches[0] if len(matches) == 1 else value
+
+
+def finite_number(value: Any, name: str) -> float:
+    if not (isinstance(value, Real) and math.isfinite(value)):
+        raise InputError(f"{name} must be one finite number, not {value!r}.")
+    return float(value)
+
+
+def refuse_options(function: str, options: Mapping[str, Any]) -> None:
+    """Refuse the keywords that `function` does not name: R's other options, which must not pass unheeded."""
+    if options:
+        raise NotPortedError(
+            f"The option {', '.join(options)} of {function} is not ported; help(r.{function}) lists those that are."
+        )

@@ -19,14 +19,19 @@ def long_sum(values: Doubles) -> float:
 
 def long_mean(values: Doubles) -> float:
     """The mean in one pass, as `colMeans` takes it, and `mean` of integers."""
-    return float(_total(values) / values.size) if values.size and np.isfinite(values).all() else _not_finite(values)
+    return float(extended_mean(values)) if values.size and np.isfinite(values).all() else _not_finite(values)
+
+
+def extended_mean(values: Doubles) -> Extended:
+    """Of one or more finite values, in one pass."""
+    return _total(values) / values.size
 
 
 def corrected_mean(values: Doubles) -> float:
     """R's `mean`: a second pass adds the mean of the deviations from the first."""
     if not (values.size and np.isfinite(values).all()):
         return _not_finite(values)
-    rough = _total(values) / values.size
+    rough = extended_mean(values)
     if _are_many_and_tame(values):
         deviations = add_up(subtract(values, Pairs.repeating(rough, values.size)))
     else:
@@ -35,10 +40,10 @@ def corrected_mean(values: Doubles) -> float:
 
 
 class Deviations:
-    """Finite values less their mean, which is first rounded to a double, as in `var` and `cor`."""
+    """Finite values less their mean: by default that of `mean`, a double, as in `var`."""
 
-    def __init__(self, values: Doubles) -> None:
-        self._values, self._mean = values, extended(corrected_mean(values))
+    def __init__(self, values: Doubles, mean: Extended | None = None) -> None:
+        self._values, self._mean = values, mean or extended(corrected_mean(values))
         is_tame = _are_many_and_tame(values)
         self._pairs = subtract(values, Pairs.repeating(self._mean, values.size)) if is_tame else None
 

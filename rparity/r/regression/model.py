@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError
-from rparity.r.arguments import doubles, whole_number
+from rparity.r.arguments import doubles, refuse_options, whole_number
 from rparity.r.formula.formula import Formula
 from rparity.r.formula.frame import as_table, row_numbers
 from rparity.r.regression import messages
@@ -33,6 +33,7 @@ def glm(
     epsilon: float = EPSILON,
     maxit: int = MAXIT,
     warn: bool = True,
+    **unported: Any,
 ) -> GlmFit:
     """`glm(formula, family(link), data, weights, offset = , start = , epsilon = , maxit = )`.
 
@@ -51,6 +52,7 @@ def glm(
         maxit: The most iterations.
         warn: Whether to raise R's warnings, as RWarning. The fit's `warnings` keeps them either way.
     """
+    refuse_options("glm", unported)
     if not (isinstance(epsilon, Real) and 0 < epsilon < np.inf):
         raise InputError(f"epsilon must be a number above 0, not {epsilon!r}.")
     call = replace(
@@ -65,7 +67,9 @@ def glm(
     return fit
 
 
-def lm(formula: str | Formula, data: Any, *, weights: Any = None, offset: Any = None, warn: bool = True) -> LmFit:
+def lm(
+    formula: str | Formula, data: Any, *, weights: Any = None, offset: Any = None, warn: bool = True, **unported: Any
+) -> LmFit:
     """`lm(formula, data, weights = , offset = )`.
 
     Rows with an NA are omitted and unused levels dropped. Of dependent columns, the later gets a NaN coefficient.
@@ -77,6 +81,7 @@ def lm(formula: str | Formula, data: Any, *, weights: Any = None, offset: Any = 
         offset: A term whose coefficient is 1: n numbers, read by position, or the name of a column.
         warn: Whether to raise R's warnings, as RWarning. The fit's `warnings` keeps them either way.
     """
+    refuse_options("lm", unported)
     fit = fit_lm(formula, replace(_call(data, family_named("gaussian", None), weights, offset), is_lm=True))
     if warn:
         messages.give(fit.warnings)
