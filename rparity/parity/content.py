@@ -32,6 +32,7 @@ class Column:
     Text and factors hold positions in `labels`, from 1. Dates count days, and times seconds, from 1970;
     `clock` is a time's reading in its own zone. `unit` is the seconds in one unit of a duration.
     `last_digit` is the worth of the last digit that each cell shows, where the numbers were read from text.
+    `rest` is what a whole number too long for a double has beyond it.
     """
 
     type: CellType
@@ -40,6 +41,7 @@ class Column:
     clock: Numbers | None = None
     unit: float | None = None
     last_digit: Numbers | None = None
+    rest: Numbers | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -53,9 +55,17 @@ class Column:
         return self.type in ("date", "time")
 
     def take(self, positions: NDArray[np.intp] | slice) -> Column:
-        clock = None if self.clock is None else self.clock[positions]
-        last_digit = None if self.last_digit is None else self.last_digit[positions]
-        return replace(self, cells=self.cells[positions], clock=clock, last_digit=last_digit)
+        cells = self.cells[positions]
+
+        def taken(numbers: Numbers | None) -> Numbers | None:
+            if numbers is None or (numbers.size and numbers.strides == (0,)):
+                # One number for the whole column is held once.
+                return None if numbers is None else np.broadcast_to(numbers[0], cells.shape)
+            return cells if numbers is self.cells else numbers[positions]
+
+        return replace(
+            self, cells=cells, clock=taken(self.clock), last_digit=taken(self.last_digit), rest=taken(self.rest)
+        )
 
     def look_up(self, by_label: Any, missing: Any = NA) -> NDArray[Any]:
         """For each cell, the entry of `by_label` that belongs to its label."""
@@ -106,7 +116,7 @@ class Items:
 
 @dataclass(frozen=True, eq=False)
 class Frame(Items):
-    """A data frame. `index` holds a pandas index that has a name, and so may be a column in R."""
+    """A data frame. `index` holds R's row names, or the levels of a pandas index, unless they only count the rows."""
 
     rows: int
     index: tuple[tuple[str, Content], ...] = ()

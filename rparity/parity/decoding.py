@@ -51,9 +51,14 @@ def _array(entry: dict[str, Any], long_cells: Numbers) -> Array:
 def _column(entry: dict[str, Any], long_cells: Numbers) -> Column:
     if entry["type"] not in get_args(CellType):
         raise ValueError(f"unknown type {entry['type']!r}")
-    clock = _cells(entry["clock"], long_cells) if "clock" in entry else None
+    cells = _cells(entry["cells"], long_cells)
+    clock, last_digit, rest = (
+        _cells(entry[key], long_cells) if key in entry else None for key in ("clock", "last_digit", "rest")
+    )
+    if any(more is not None and more.shape != cells.shape for more in (clock, last_digit, rest)):
+        raise ValueError("a column's parts are not of one length")
     labels = tuple(map(str, entry.get("labels", ())))
-    column = Column(entry["type"], _cells(entry["cells"], long_cells), labels, clock, entry.get("unit"))
+    column = Column(entry["type"], cells, labels, clock, entry.get("unit"), last_digit, rest)
     if column.is_text and np.any((column.cells < 1) | (column.cells > len(labels))):
         raise ValueError("a cell has no label")
     return column

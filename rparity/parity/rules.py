@@ -1,16 +1,19 @@
 """The rules of a comparison, as an audit's TOML config gives them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from rparity.parity.patterns import Steps, filled, fit, split_path, stars, steps_below
 from rparity.results.parity import Tolerance
 
 DEFAULT_TOLERANCE = Tolerance(
     atol=1e-9,
     rtol=1e-6,
-    reason="The default: wide enough for another order of arithmetic, too narrow for another method.",
+    reason="The default: wide enough for another order of arithmetic, too narrow for another method. The absolute "
+    "part follows each value's own scale, and whole numbers and cents agree exactly.",
 )
 STD_ERRORS = "std.errors"
 STD_ERROR_RTOL = 2e-3
@@ -48,7 +51,10 @@ class Bounds(BaseModel):
 
 
 class Rule(Bounds):
-    """For one value of R's, or for one of its columns, elements or parts. `python` is the port's name."""
+    """For a value of R's, or for one of its columns, elements or parts. `python` is the port's name.
+
+    `value` and `column` may be paths with `$`, and patterns with `*`.
+    """
 
     value: Text
     column: Text | None = None
@@ -80,44 +86,106 @@ class Rules(Bounds):
     def tolerance(self) -> Tolerance:
         return self.over(DEFAULT_TOLERANCE)
 
-    def about(self, name: str) -> "ValueRules":
-        return ValueRules(self.tolerance, tuple(rule for rule in self.rules if rule.value == name), self.strict)
+    def about(self, name: str, known: Collection[str] = ()) -> "ValueRules":
+        """`known` are the names of all R's values: a rule that gives one of them is about that value alone."""
+        found = ((rule, steps_below(rule.value, name, known)) for rule in self.rules)
+        return ValueRules(self, tuple(Reach(rule, steps) for rule, steps in found if steps is not None))
+
+    def value_renames(self, known: Collection[str]) -> dict[str, str]:
+        """From the names of R's whole values to the port's. A `*` in `python` is what it was in `value`."""
+        return {
+            name: filled(rule.python, stars(rule.value, name) or ())
+            for rule in self.rules
+            if rule.python and not rule.column
+            for name in known
+            if steps_below(rule.value, name, known) == ()
+        }
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A rule, with the steps that its `value` takes into the value at hand. Its `column` is at any depth below."""
+
+    rule: Rule
+    steps: Steps
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.steps and self.rule.column is None
+
+    def names(self, steps: Steps, literal: Collection[str]) -> bool:
+        """Whether the rule is about just this place."""
+        above, below = steps[: len(self.steps)], steps[len(self.steps) :]
+        if not fit(self.steps, above, literal):
+            return False
+        if self.rule.column is None:
+            return not below
+        column = split_path(self.rule.column, literal)
+        return below[-1:] == (self.rule.column,) or fit(column, below[-len(column) :], literal)
 
 
 @dataclass(frozen=True)
 class ValueRules:
-    """The rules for one value. A `part` is a column, an element, or a part of a model; None is the whole."""
+    """The rules for one value. `steps` lead to a column, an element or a part of a model; none is the whole.
 
-    default: Tolerance
-    rules: tuple[Rule, ...] = ()
-    strict: bool = False
+    `literal` are the names inside the value, which are never read as patterns.
+    """
+
+    config: Rules
+    reaches: tuple[Reach, ...] = ()
+    literal: Collection[str] = ()
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(reach.rule for reach in self.reaches)
+
+    @property
+    def strict(self) -> bool:
+        return self.config.strict
 
     @property
     def keys(self) -> list[str]:
-        return next((rule.keys for rule in reversed(self.rules) if rule.keys), [])
+        return self.keys_at(())
 
     @property
     def renames(self) -> dict[str, str]:
-        return {rule.column: rule.python for rule in self.rules if rule.column and rule.python}
+        """For the value's own columns, where they are named with no pattern."""
+        return self.renames_at((), [rule.column for rule in self.rules if rule.column and "*" not in rule.column])
 
     @property
-    def parts(self) -> list[str]:
-        return [rule.column for rule in self.rules if rule.column]
+    def reach_inside(self) -> bool:
+        return not all(reach.is_whole for reach in self.reaches)
 
-    def tolerance(self, part: str | None = None, *, of_glm: bool = False) -> Tolerance:
-        tolerance = self.default
-        for rule in self._for(None):
-            tolerance = rule.over(tolerance)
-        if of_glm and part == STD_ERRORS and tolerance.rtol < STD_ERROR_RTOL:
-            tolerance = Tolerance(atol=tolerance.atol, rtol=STD_ERROR_RTOL, reason=STD_ERROR_REASON)
-        for rule in self._for(part) if part else ():
+    def knowing(self, literal: Collection[str]) -> "ValueRules":
+        return replace(self, literal=literal)
+
+    def keys_at(self, steps: Steps) -> list[str]:
+        return next((rule.keys for rule in reversed(self.at(steps)) if rule.keys), [])
+
+    def renames_at(self, steps: Steps, names: Sequence[str]) -> dict[str, str]:
+        """From those of `names`, the items at `steps`, that a rule renames, to the port's names."""
+        return {
+            name: filled(reach.rule.python, stars(split_path(reach.rule.column or reach.rule.value)[-1], name) or ())
+            for reach in self.reaches
+            if reach.rule.python and not reach.is_whole
+            for name in names
+            if reach.names((*steps, name), self.literal)
+        }
+
+    def at(self, steps: Steps) -> list[Rule]:
+        return [reach.rule for reach in self.reaches if reach.names(steps, self.literal)]
+
+    def over(self, *steps: str | None) -> list[Rule]:
+        """The rules that hold at a place: those about the whole value first, and those about the place last."""
+        path = tuple(step for step in steps if step is not None)
+        return [rule for depth in range(len(path) + 1) for rule in self.at(path[:depth])]
+
+    def tolerance(self, *steps: str | None) -> Tolerance:
+        tolerance = self.config.tolerance
+        for rule in self.over(*steps):
             tolerance = rule.over(tolerance)
         return tolerance
 
-    def acceptance(self, part: str | None) -> str | None:
-        """Why a difference here is accepted, if it is."""
-        rules = [*self._for(None), *(self._for(part) if part else ())]
-        return next((rule.reason for rule in reversed(rules) if rule.accept), None)
-
-    def _for(self, part: str | None) -> list[Rule]:
-        return [rule for rule in self.rules if rule.column == part]
+    def acceptance(self, *steps: str | None) -> str | None:
+        """Why a difference here is accepted, or what was not compared is waived, if it is."""
+        return next((rule.reason for rule in reversed(self.over(*steps)) if rule.accept), None)

@@ -3,23 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rparity.parity.compare.allowance import check_strip
 from rparity.parity.compare.arrays import align_arrays
 from rparity.parity.compare.frames import align_frames
+from rparity.parity.compare.guessing import guess_partners, guessed, unpaired
+from rparity.parity.compare.labels import match_labels
 from rparity.parity.compare.names import match_names
-from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Gap, Mismatch, Piece, Place
-from rparity.parity.compare.reshaping import as_array, as_frame, as_groups, as_items, describe
+from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Gap, Mismatch, Piece, Place, Strip, not_captured
+from rparity.parity.compare.reshaping import as_array, as_frame, as_groups, as_items, as_long, as_one_column, describe
 from rparity.parity.content import Array, Content, Frame, Items, Model, Uncaptured, is_na
+from rparity.parity.python_recorder.kinds import KINDS
 from rparity.results.parity import Cell
 
 REGRESSIONS = {"lm", "glm"}
 NOT_IN_A_MODEL = "The p-values, intervals and AIC of a model are compared only where the scripts assign them."
+# Each guess at a list's item means comparing it with every item that is left.
+MAX_GUESSED_ITEMS = 50
 
 
 def align(r: Content, python: Content, place: Place) -> Iterator[Piece]:
     if isinstance(r, Uncaptured):
-        yield Gap(place.path, "r", r.reason)
+        yield place.gap("r", r.reason)
     elif isinstance(python, Uncaptured):
-        yield Gap(place.path, "python", python.reason)
+        yield place.gap("r", not_captured(python))
     elif isinstance(r, Model) or isinstance(python, Model):
         yield from _align_models(r, python, place)
     elif _is_empty(r) and (_is_empty(python) or (type(r) is Items and _is_none(python))):
@@ -49,15 +55,37 @@ def _is_none(content: Array | Items) -> bool:
 def _align_with_frame(r: Frame, python: Array | Items, place: Place) -> Iterator[Piece]:
     if frame := python if isinstance(python, Frame) else as_frame(python, r):
         yield from align_frames(r, frame, place)
-    elif isinstance(python, Array) and python.names[0] and (groups := as_groups(r)):
-        yield from align_arrays(groups, python, place)
+    elif not isinstance(python, Array) or len(python.shape) > 1:
+        yield _different_forms(r, python, place)
+    elif (groups := as_groups(r, python)) and _have_labels(groups, python, place):
+        yield from align_arrays(groups, python, replace(place, steps=(*place.steps, r.items[-1][0])))
+    elif python.shape == (r.rows,):
+        yield from align_frames(r, as_one_column(python), place)
     else:
         yield _different_forms(r, python, place)
 
 
+def _have_labels(r: Array, python: Array, place: Place) -> bool:
+    return match_labels(r.names[0], python.names[0], place, r.role, python.role) is not None
+
+
 def _align_with_array(r: Array, python: Array | Items, place: Place) -> Iterator[Piece]:
-    if isinstance(python, Frame) and len(r.shape) == 1 and r.names[0] and (groups := as_groups(python)):
+    if (
+        isinstance(python, Frame)
+        and len(r.shape) == 1
+        and r.names[0]
+        and python.rows > 1
+        and (groups := as_groups(python, r))
+    ):
         yield from align_arrays(r, groups, place)
+    elif (
+        isinstance(python, Array)
+        and len(python.shape) == 1
+        and python.role
+        and min(r.shape) > 1 < len(r.shape)
+        and all(r.names)
+    ):
+        yield from align_arrays(as_long(r), python, place)
     elif array := python if isinstance(python, Array) else as_array(python):
         yield from align_arrays(r, array, place)
     elif isinstance(python, Frame) and (frame := as_frame(r, python)):
@@ -70,48 +98,84 @@ def _align_with_array(r: Array, python: Array | Items, place: Place) -> Iterator
 
 def _align_lists(r: Items, python: Items, place: Place) -> Iterator[Piece]:
     r_names, python_names = [name for name, _ in r.items], [name for name, _ in python.items]
-    matches = match_names(r_names, python_names, renames=place.renames)
+    renames = place.renames(r_names)
+    matches = match_names(r_names, python_names, renames=renames)
     if not matches and not (any(r_names) and any(python_names)):
         if len(r_names) != len(python_names):
             cell = Cell(path=f"length({place.path})", r=str(len(r_names)), python=str(len(python_names)))
             yield Mismatch(place, f"R has {cell.r} items and the port {cell.python}", cell, r, python)
             return
         matches = {k: k for k in range(len(r_names))}
+    left, right = unpaired(r.items, list(matches), renames), unpaired(python.items, list(matches.values()))
+
+    def are_equal(k: int, j: int) -> bool:
+        return agree(left[k][1], right[j][1], place.item(left[k][0], k))
+
+    guesses = guess_partners(left, right, are_equal) if max(len(left), len(right)) <= MAX_GUESSED_ITEMS else {}
+    matches |= {k: partner.position for k, partner in guesses.items()}
     for k, (name, item) in enumerate(r.items):
+        if k in guesses:
+            yield from guessed(place.item(name, k), item, python_names[matches[k]], guesses[k])
         if k in matches:
             yield from align(item, python.items[matches[k]][1], place.item(name, k))
         else:
-            yield Gap(place.item(name, k).path, "r", ONLY_IN_R)
+            yield place.item(name, k).gap("r", ONLY_IN_R, optional=type(item) is Items and not item.items)
     taken = set(matches.values())
     for k, name in enumerate(python_names):
         if k not in taken:
-            yield Gap(place.item(name, k).path, "python", ONLY_IN_PYTHON)
+            yield place.item(name, k).gap("python", ONLY_IN_PYTHON)
+
+
+def agree(r: Content, python: Content, place: Place) -> bool:
+    """Whether some cells can be compared, and none differs. It stops at the first that does."""
+    cells = 0
+    for piece in align(r, python, place):
+        if isinstance(piece, Mismatch) or (isinstance(piece, Strip) and check_strip(piece)[0].differs.any()):
+            return False
+        cells += len(piece.r) if isinstance(piece, Strip) else 0
+    return cells > 0
 
 
 def _align_models(r: Array | Items, python: Array | Items, place: Place) -> Iterator[Piece]:
-    if isinstance(r, Model) and isinstance(python, Model):
-        if r.kind != python.kind and {r.kind, python.kind} != REGRESSIONS:
+    if any(isinstance(side, Model) and side.kind not in KINDS for side in (r, python)):
+        yield _unlike(r, python, place)
+    elif isinstance(r, Model) and isinstance(python, Model):
+        if python.kind in (r.kind, *KINDS[r.kind].also):
+            yield from _align_parts(r, python, place)
+        else:
             yield _different_forms(r, python, place)
-            return
-        for name, part in r.items:
-            inner = replace(place.item(name), models=(r, python))
-            partner = python.get(name)
-            yield from [Gap(inner.path, "r", ONLY_IN_R)] if partner is None else align(part, partner, inner)
-        if r.kind in REGRESSIONS:
-            yield Gap(f"summary({place.path})", "r", NOT_IN_A_MODEL)
     elif isinstance(r, Model) and isinstance(python, Array) and (kept := _part_like(r, python)):
-        yield from _align_lists(Items(r.items), Items(((kept, python),)), place)
+        yield from _align_parts(r, Model(((kept, python),), r.kind, Items(())), place)
     elif isinstance(python, Model) and isinstance(r, Array) and (kept := _part_like(python, r)):
         yield from align(r, dict(python.items)[kept], place)
     else:
         yield _unlike(r, python, place)
 
 
+def _align_parts(r: Model, python: Model, place: Place) -> Iterator[Piece]:
+    """Once its estimates are compared, a model's other parts need no counterpart."""
+    pieces: dict[str, list[Piece]] = {}
+    for name, part in r.items:
+        inner, partner = replace(place.item(name), models=(r, python)), python.get(name)
+        pieces[name] = [inner.gap("r", ONLY_IN_R)] if partner is None else list(align(part, partner, inner))
+    compared = {name for name, found in pieces.items() if any(isinstance(p, Strip | Mismatch) for p in found)}
+    estimated = compared & set(KINDS[r.kind].estimates)
+    for name, found in pieces.items():
+        optional = bool(estimated) and name not in estimated
+        yield from (replace(piece, optional=optional) if isinstance(piece, Gap) else piece for piece in found)
+    if not estimated and not any(isinstance(piece, Gap) for found in pieces.values() for piece in found):
+        yield place.gap("r", "None of its estimates was compared.")
+    if r.kind in REGRESSIONS:
+        yield Gap(f"summary({place.path})", "r", NOT_IN_A_MODEL, place.steps, optional=True)
+
+
 def _part_like(model: Model, array: Array) -> str | None:
     """A port may keep only a curve's area, or a fit's coefficients, under the object's name."""
-    name = "auc" if model.kind == "roc" else "coefficients"
-    part = model.get(name)
-    return name if isinstance(part, Array) and part.shape == array.shape and not array.column.is_text else None
+    name = KINDS[model.kind].bare
+    part = model.get(name) if name else None
+    if not isinstance(part, Array) or part.shape != array.shape or array.column.is_text:
+        return None
+    return None if is_na(array.column.cells).all() else name
 
 
 def _different_forms(r: Content, python: Content, place: Place) -> Mismatch:
@@ -120,4 +184,4 @@ def _different_forms(r: Content, python: Content, place: Place) -> Mismatch:
 
 
 def _unlike(r: Content, python: Content, place: Place) -> Gap:
-    return Gap(place.path, "r", f"R's {describe(r)} and the port's {describe(python)} have no part in common.")
+    return place.gap("r", f"R's {describe(r)} and the port's {describe(python)} have no part in common.")

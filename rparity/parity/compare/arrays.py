@@ -1,29 +1,22 @@
-"""Lining up vectors and matrices: by name where the names are labels, and otherwise by position."""
+"""Lining up vectors and matrices: by label, and by position only where a side has none."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from rparity.parity.compare.cells import level_keys
-from rparity.parity.compare.names import COLUMN_SPELLINGS, INTERCEPT, match_names
-from rparity.parity.compare.pieces import (
-    ONLY_IN_PYTHON,
-    ONLY_IN_R,
-    Gap,
-    Mismatch,
-    Piece,
-    Place,
-    Strip,
-    one_sided,
-    quote,
-)
+from rparity.parity.compare.allowance import check_strip
+from rparity.parity.compare.guessing import are_other_labels, guess_partners, guessed
+from rparity.parity.compare.labels import match_labels, numbers_rows
+from rparity.parity.compare.names import INTERCEPT, match_names
+from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Mismatch, Piece, Place, Strip, one_sided, quote
 from rparity.parity.compare.reshaping import squeeze
 from rparity.parity.content import Array, Names
 from rparity.results.parity import Cell, Side
 
 # Only decides which two terms are meant to be the same; the pair is then held to its tolerance.
 SAME_TERM_RTOL = 1e-2
+MAX_LISTED_LABELS = 1000
 
 
 def align_arrays(r: Array, python: Array, place: Place) -> Iterator[Piece]:
@@ -31,55 +24,86 @@ def align_arrays(r: Array, python: Array, place: Place) -> Iterator[Piece]:
         r, python = squeeze(r), squeeze(python)
     whole_r, whole_python = r, python
     for axis in range(len(r.shape) if len(r.shape) == len(python.shape) else 0):
-        matches = _match_axis(r, python, axis, place)
-        if matches is None:
-            r = _without_row_numbers(r, axis)
+        r_names, python_names = r.names[axis], python.names[axis]
+        # A frame's index may have a name, but its columns never say whether they are labels.
+        matches = match_labels(r_names, python_names, place, r.role, python.role if axis == 0 else None)
+        if matches is None or not r_names or not python_names:
+            r = _without_row_numbers(r, axis, place)
             continue
+        if not _distinct(r_names) or not _distinct(python_names):
+            yield from _unlike_in_order(r, python, axis, place)
+            continue
+        if _holds_terms(r, place) and (axis == 0 or r.names[0] == r.names[1]):
+            matches = _pair_the_rest(r, python, axis, matches)
+        elif axis == 1 and r.role is None and len(r.shape) == 2 and r.shape[0] == python.shape[0]:
+            yield from _guess_columns(r, python, matches, place)
         yield from _unmatched(r, python, axis, matches, place)
         r, python = _select(r, axis, list(matches)), _select(python, axis, list(matches.values()))
     if r.shape != python.shape:
         yield _shape_mismatch(whole_r, whole_python, place)
-    elif place.part is None and place.rules.parts and (names := r.names[-1]):
-        for k, name in enumerate(names):
-            last, only = len(r.shape) - 1, np.array([k])
-            yield Strip(replace(place, part=name), r.take(last, only), python.take(last, only).column)
     else:
-        yield Strip(place, r, python.column)
+        yield from _strips(r, python, place)
 
 
-def _counts_rows(array: Array, axis: int) -> bool:
-    """Whether the names are only the numbers that R gives to rows, such as 7 or, for a repeat, 7.1."""
-    names = array.names[axis]
-    return array.role is None and names is not None and all(name.replace(".", "").isdigit() for name in names)
+def _strips(r: Array, python: Array, place: Place) -> Iterator[Strip]:
+    """One strip, unless a rule names a column, a row or an element."""
+    for axis in reversed(range(len(r.shape)) if place.rules.reach_inside else ()):
+        places = [replace(place, steps=(*place.steps, name)) for name in r.names[axis] or ()]
+        if any(place.rules.at(inner.steps) for inner in places):
+            for k, inner in enumerate(places):
+                yield Strip(inner, r.take(axis, np.array([k])), python.take(axis, np.array([k])).column)
+            return
+    yield Strip(place, r, python.column)
 
 
-def _without_row_numbers(array: Array, axis: int) -> Array:
-    if not _counts_rows(array, axis):
+def _without_row_numbers(array: Array, axis: int, place: Place) -> Array:
+    if not (names := array.names[axis]) or not numbers_rows(names, place, array.role):
         return array
     return replace(array, names=(*array.names[:axis], None, *array.names[axis + 1 :]))
 
 
-def _match_axis(r: Array, python: Array, axis: int, place: Place) -> dict[int, int] | None:
-    """From R's positions to Python's, or None where the names settle nothing."""
-    r_names, python_names = r.names[axis], python.names[axis]
-    if not r_names or not python_names or not _distinct(r_names) or not _distinct(python_names):
-        return None
-    matches = match_names(r_names, python_names, COLUMN_SPELLINGS, place.renames)
-    if r.role in ("counts", "groups") and len(matches) < len(r_names):
-        by_level = match_names(level_keys(r_names), level_keys(python_names), (str,))
-        matches = max(matches, by_level, key=len)
-    complete = len(matches) == len(r_names) == len(python_names)
-    if _counts_rows(r, axis) and not (complete and python.role):
-        return None
-    if not matches and not (r.role == python.role == "mapping"):
-        return None
-    if r.role is None and (python.role != "mapping" or INTERCEPT in r_names or place.part):
-        matches = _pair_the_rest(r, python, axis, matches)
-    return matches
-
-
 def _distinct(names: Names) -> bool:
     return len(set(names)) == len(names) and all(names)
+
+
+def _unlike_in_order(r: Array, python: Array, axis: int, place: Place) -> Iterator[Mismatch]:
+    """Labels that repeat cannot pair the cells, but must still be the same, position by position."""
+    pairs = list(zip(r.names[axis] or (), python.names[axis] or (), strict=False))
+    for ours, theirs in dict.fromkeys(pairs if r.shape[axis] == python.shape[axis] else ()):
+        if ours and theirs and ours != theirs and not match_names([ours], [theirs]):
+            names = "names" if len(r.shape) == 1 else ("rownames", "colnames", "dimnames")[min(axis, 2)]
+            cell = Cell(
+                path=f"{names}({place.path})[{pairs.index((ours, theirs)) + 1}]", r=quote(ours), python=quote(theirs)
+            )
+            yield Mismatch(place, f"R has the label {cell.r} where the port has {cell.python}", cell, r, python)
+            return
+
+
+def _holds_terms(r: Array, place: Place) -> bool:
+    of_a_fit = place.value is not None and not place.value.uses.isdisjoint(("coef", "coefficients"))
+    return r.role is None and (INTERCEPT in (r.names[0] or ()) or place.models is not None or of_a_fit)
+
+
+def _guess_columns(r: Array, python: Array, matches: dict[int, int], place: Place) -> Iterator[Piece]:
+    """Adds to `matches` the columns of a matrix that pair as a data frame's would."""
+    left, right = (
+        {
+            k: (name, Array.vector(side.take(1, np.array([k])).column))
+            for k, name in enumerate(side.names[1] or ())
+            if k not in taken
+        }
+        for side, taken in ((r, set(matches)), (python, set(matches.values())))
+    )
+
+    def inner(k: int) -> Place:
+        return replace(place, path=f"{place.path}[, {quote(left[k][0])}]", steps=(*place.steps, left[k][0]))
+
+    def are_equal(k: int, j: int) -> bool:
+        return not check_strip(Strip(inner(k), left[k][1], right[j][1].column))[0].differs.any()
+
+    for k, partner in guess_partners(left, right, are_equal).items():
+        matches[k] = partner.position
+        yield from guessed(inner(k), left[k][1], right[partner.position][0], partner)
 
 
 def _pair_the_rest(r: Array, python: Array, axis: int, matches: dict[int, int]) -> dict[int, int]:
@@ -91,10 +115,13 @@ def _pair_the_rest(r: Array, python: Array, axis: int, matches: dict[int, int]) 
         r_rest = [k for k in range(r.shape[axis]) if k not in matches]
     if len(r_rest) != len(python_rest):
         return matches
-    if axis == 0 and INTERCEPT in (r.names[0] or ()) and len(r.column) and len(python.column):
+    if axis == 0 and len(r.column) and len(python.column):
         by_size = sorted(r_rest, key=r.column.cells.item), sorted(python_rest, key=python.column.cells.item)
         if np.allclose(python.column.cells[by_size[1]], r.column.cells[by_size[0]], rtol=SAME_TERM_RTOL, atol=0):
             r_rest, python_rest = by_size
+    r_names, python_names = r.names[axis] or (), python.names[axis] or ()
+    if any(are_other_labels(r_names[k], python_names[j]) for k in r_rest for j in python_rest):
+        return matches
     return dict(sorted([*matches.items(), *zip(r_rest, python_rest, strict=True)]))
 
 
@@ -114,20 +141,20 @@ def _unmatched(r: Array, python: Array, axis: int, matches: dict[int, int], plac
             "python",
             python,
             set(matches.values()),
-            record or columns or (python.role == "mapping" and not place.part and r.role is None),
+            record or columns or (python.role == "mapping" and not place.models and r.role is None),
         ),
     )
     for side, array, matched, optional in sides:
-        counted = replace(array, role=r.role)
+        counted, differing = replace(array, role=r.role), 0
         for k, name in enumerate(array.names[axis] or ()):
             if k in matched or _needs_no_partner(counted, axis, k):
                 continue
             path = f"{place.path}[{', '.join(quote(name) if a == axis else '' for a in range(len(r.shape)))}]"
+            inner = replace(place, path=path, steps=(*place.steps, name))
             if optional:
-                yield Gap(path, side, ONLY_IN_R if side == "r" else ONLY_IN_PYTHON)
-            else:
-                mismatch = one_sided(replace(place, path=path, part=place.part or name), side, quote(name))
-                yield replace(mismatch, r=r, python=python)
+                yield inner.gap(side, ONLY_IN_R if side == "r" else ONLY_IN_PYTHON)
+            elif (differing := differing + 1) <= MAX_LISTED_LABELS:
+                yield replace(one_sided(inner, side, quote(name)), r=r, python=python)
 
 
 def _select(array: Array, axis: int, positions: list[int]) -> Array:

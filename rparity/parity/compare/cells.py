@@ -1,6 +1,5 @@
-"""Holding cells to a tolerance, one by one."""
+"""Cells of two columns on one scale, and as text."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,20 +7,16 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.parity.compare.names import NUMBER, label_spelling
+from rparity.parity.compare.names import LEVEL_SPELLINGS, NUMBER, match_names, spells_a_number
 from rparity.parity.compare.pieces import quote
 from rparity.parity.content import Column, Numbers, is_na
-from rparity.results.parity import Tolerance
 
 DAY = 86400
-# A double holds a time of this century to a quarter of a microsecond.
-TIME_RESOLUTION = 1e-6
-INTERVAL = re.compile(rf"[(\[][^,]+, ?({NUMBER.pattern}|[Ii]nf)[)\]]")
-# cut() labels its intervals to three digits.
-INTERVAL_DIGITS = 3
 MAX_SHOWN_TEXT = 80
 # Stands for a label that is no number: it equals nothing, and is not missing.
 UNLIKE_ANY = np.finfo(np.float64).max
+LOGICALS = {"TRUE": 1.0, "True": 1.0, "true": 1.0, "FALSE": 0.0, "False": 0.0, "false": 0.0}
+INFINITIES = {"Inf": np.inf, "inf": np.inf, "-Inf": -np.inf, "-inf": -np.inf}
 
 
 @dataclass(frozen=True)
@@ -32,31 +27,31 @@ class CellCheck:
     gaps: Numbers | None
 
 
-def check_cells(r: Column, python: Column, tolerance: Tolerance) -> CellCheck:
-    """Python has only NaN for a missing float, so its NaN agrees with R's NA; its None is not R's NaN."""
-    left, right = on_one_scale(r, python)
-    missing = np.isnan(left) & np.isnan(right) & (is_na(left) | ~is_na(right))
-    same = (left == right) | missing
-    if r.is_text or python.is_text:
-        numeric = not (r.is_text and python.is_text) and not np.any((left == UNLIKE_ANY) | (right == UNLIKE_ANY))
-        if not numeric:
-            return CellCheck(~same, None)
+def unequal_cells(r: Column, python: Column, any_digits: bool = False) -> CellCheck:
+    """The cells that are not the very same. With `any_digits`, text such as "01067" is read as a number too.
+
+    Python has only NaN for a missing float, so its NaN agrees with R's NA; its None is not R's NaN.
+    """
+    left, right = on_one_scale(r, python, any_digits)
+    differs = left != right
+    if (absent := np.flatnonzero(differs & np.isnan(left))).size:
+        differs[absent] = ~(np.isnan(right[absent]) & (is_na(left[absent]) | ~is_na(right[absent])))
+    if (r.is_text and python.is_text) or (
+        (r.is_text or python.is_text) and UNLIKE_ANY in (left if r.is_text else right)
+    ):
+        return CellCheck(differs, None)
     with np.errstate(invalid="ignore", over="ignore"):
-        gaps = np.abs(right - left)
-        finite = np.isfinite(gaps)
-        gaps[~finite] = 0
-        return CellCheck(~(same | (finite & (gaps <= allowance(r, left, tolerance)))), gaps)
+        gaps = right - left
+        if r.type == python.type == "integer" and (r.rest is not None or python.rest is not None):
+            gaps += (0 if python.rest is None else python.rest) - (0 if r.rest is None else r.rest)
+            differs |= np.abs(gaps) > 0
+    return CellCheck(differs, np.nan_to_num(np.abs(gaps, out=gaps), copy=False, posinf=0))
 
 
-def allowance(r: Column, numbers: Numbers, tolerance: Tolerance) -> Numbers | float:
-    """A time's size is its distance from 1970, which says nothing of its precision, so rtol is not for it."""
-    if r.is_time:
-        return max(tolerance.atol, TIME_RESOLUTION)
-    return tolerance.atol + tolerance.rtol * np.abs(numbers)
-
-
-def on_one_scale(r: Column, python: Column) -> tuple[Numbers, Numbers]:
+def on_one_scale(r: Column, python: Column, any_digits: bool = False) -> tuple[Numbers, Numbers]:
     """Both columns as numbers that are equal where the cells mean the same."""
+    if r.is_text != python.is_text and not any_digits and _has_long_ids(python if r.is_text else r):
+        r, python = _ids_as_text(r), _ids_as_text(python)
     if r.is_text and python.is_text:
         return _shared_codes(r, python)
     if r.is_time or python.is_time:
@@ -64,42 +59,45 @@ def on_one_scale(r: Column, python: Column) -> tuple[Numbers, Numbers]:
         return _seconds(r, by_clock), _seconds(python, by_clock)
     if r.unit and python.unit:
         return r.cells, python.cells * python.unit / r.unit
-    return as_numbers(r), as_numbers(python)
+    return as_numbers(r, any_digits), as_numbers(python, any_digits)
 
 
-def as_numbers(column: Column) -> Numbers:
-    """A factor's "0" and "1" are the port's 0 and 1."""
+def as_numbers(column: Column, any_digits: bool = False) -> Numbers:
+    """A factor's "0" and "1" are the port's 0 and 1, but "01067" is no number."""
     if not column.is_text:
         return column.cells
-    spelled = [label_spelling(label.strip()) for label in column.labels]
-    known = {"TRUE": 1.0, "FALSE": 0.0}
-    return column.look_up([float(s) if NUMBER.fullmatch(s) else known.get(s, UNLIKE_ANY) for s in spelled])
+    is_number = NUMBER.fullmatch if any_digits else spells_a_number
+    known = LOGICALS | INFINITIES
+    return column.look_up(
+        [float(text) if is_number(text) else known.get(text, UNLIKE_ANY) for text in map(str.strip, column.labels)]
+    )
+
+
+def _has_long_ids(column: Column) -> bool:
+    return column.type == "integer" and bool(np.any(np.abs(column.cells) >= 1e15))
+
+
+def _ids_as_text(column: Column) -> Column:
+    if column.is_text:
+        return column
+    present = np.isfinite(column.cells)
+    labels = tuple(show_cell(column, position) for position in np.flatnonzero(present).tolist())
+    return Column("text", np.where(present, np.cumsum(present), column.cells), labels)
 
 
 def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
-    if r.labels == python.labels:
+    """R's own codes, and for each of the port's labels the code of the one that means the same."""
+    if r.labels is python.labels or (len(r.labels) == len(python.labels) and r.labels == python.labels):
         return r.cells, python.cells
-    levels = "factor" in (r.type, python.type)
-    codes: dict[str, int] = {}
-    left, right = (
-        column.look_up(
-            [codes.setdefault(key, len(codes)) for key in (level_keys(column.labels) if levels else column.labels)]
-        )
-        for column in (r, python)
-    )
-    return left, right
-
-
-def level_keys(labels: tuple[str, ...]) -> list[str]:
-    """Levels in one spelling. An interval is known by its upper end, as pandas moves the lowest end."""
-
-    def key(label: str) -> str:
-        if interval := INTERVAL.fullmatch(label):
-            return f"up to {float(interval[1]):.{INTERVAL_DIGITS}g}"
-        return label_spelling(label) if NUMBER.fullmatch(label) or label in ("True", "False") else label
-
-    keys = [key(label) for label in labels]
-    return keys if len(set(keys)) == len(keys) else [label.replace(", ", ",") for label in labels]
+    codes = {label: code for code, label in enumerate(r.labels, start=1)}
+    left = r.cells if len(codes) == len(r.labels) else r.look_up([codes[label] for label in r.labels])
+    if new := [label for label in dict.fromkeys(python.labels) if label not in codes]:
+        theirs = set(python.labels)
+        spare = [label for label in codes if label not in theirs]
+        spellings = LEVEL_SPELLINGS if "factor" in (r.type, python.type) else ()
+        codes |= {label: code for code, label in enumerate(new, start=len(r.labels) + 1)}
+        codes |= {new[j]: codes[spare[k]] for k, j in match_names(spare, new, spellings).items()}
+    return left, python.look_up([codes[label] for label in python.labels])
 
 
 def _seconds(column: Column, by_clock: bool) -> Numbers:
@@ -132,6 +130,8 @@ def show_cell(column: Column, position: int, digits: int = 17) -> str:
                 seconds=_seconds(column.take(slice(position, position + 1)), True)[0]
             )
             return moment.isoformat(" ").removesuffix(" 00:00:00")
+    if column.type == "integer" and cell.is_integer():
+        return str(int(cell) + (0 if column.rest is None else int(column.rest[position])))
     return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e15 else f"{cell:.{digits}g}"
 
 

@@ -1,113 +1,161 @@
-"""Lining up data frames: columns by name, and rows by position or by key."""
+"""Lining up data frames: columns by name or content, and rows by key, by label or by position."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rparity.errors import InputError, suggestion
-from rparity.parity.compare.cells import on_one_scale, show_cell
+from rparity.parity.compare.columns import ColumnMatch, column_pairs, match_by_name, pair_columns, paired_columns
+from rparity.parity.compare.guessing import guessed
+from rparity.parity.compare.keys import match_rows, row_identities, show_key
+from rparity.parity.compare.labels import match_labels, numbers_rows
 from rparity.parity.compare.names import FRAME_SPELLINGS, match_names
-from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Gap, Mismatch, Piece, Place, Strip
-from rparity.parity.content import Array, Column, Content, Frame, Uncaptured
+from rparity.parity.compare.pieces import (
+    ONLY_IN_PYTHON,
+    ONLY_IN_R,
+    ColumnPairs,
+    Mismatch,
+    Piece,
+    Place,
+    RowMatch,
+    Rows,
+    Strip,
+    not_captured,
+    quote,
+)
+from rparity.parity.compare.reshaping import as_names, row_names
+from rparity.parity.content import Array, Content, Frame, Uncaptured
 from rparity.results.parity import Cell
 
-Rows = NDArray[np.intp]
-ColumnPairs = dict[str, tuple[Column, Column]]
+__all__ = ["ColumnPairs", "align_frames", "paired_columns", "row_identities"]
 
-
-def match_columns(r: Frame, python: Frame, renames: dict[str, str]) -> dict[int, int]:
-    """Positions in R's columns, to positions in Python's columns followed by its index."""
-    r_names = [name for name, _ in r.items]
-    python_names = [name for name, _ in python.items]
-    index_names = ["" if name in python_names else name for name, _ in python.index]
-    matches = match_names(r_names, python_names + index_names, FRAME_SPELLINGS, renames)
-    nameless = all(not name or name.isdigit() for name in python_names) or not any(r_names)
-    by_position = r_names == python_names or (nameless and not matches and len(r_names) == len(python_names))
-    return {k: k for k in range(len(r_names))} if by_position and not renames else matches
-
-
-def paired_columns(r: Frame, python: Frame, renames: dict[str, str]) -> ColumnPairs:
-    pairs = [(r.items[k], (python.items + python.index)[j][1]) for k, j in match_columns(r, python, renames).items()]
-    return {name: (a.column, b.column) for (name, a), b in pairs if isinstance(a, Array) and isinstance(b, Array)}
+RowPairs = tuple[Rows, Rows]
 
 
 def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:
-    matches = match_columns(r, python, place.renames)
-    r_rows = python_rows = None
-    if place.rules.keys and place.part is None:
-        keys = _key_columns(paired_columns(r, python, place.renames), place)
-        r_rows, python_rows = _match_rows(keys, place)
-        if not len(r_rows) == r.rows == python.rows:
-            yield _unmatched_rows(r, python, keys, r_rows, python_rows, place)
+    renames = place.renames([name for name, _ in r.items])
+    rows: RowPairs | None = None
+    if keys := place.rules.keys_at(place.steps):
+        match = match_rows(_key_columns(r, python, keys, place, renames))
+        rows = match.r, match.python
+        yield match
+        yield from (replace(fault, r=r, python=python) for fault in _faults_of_keys(match, place))
     elif r.rows != python.rows:
         cell = Cell(path=f"nrow({place.path})", r=f"{r.rows:,}", python=f"{python.rows:,}")
         yield Mismatch(place, f"R has {r.rows:,} rows and the port {python.rows:,}", cell, r, python)
         return
+    else:
+        found = _rows_by_name(r, python, place) or _rows_by_index(r, python, place, renames)
+        if isinstance(found, Mismatch):
+            yield found
+        else:
+            rows = found
+    yield from _align_columns(r, python, pair_columns(r, python, place, renames, rows), place, rows)
+
+
+def _align_columns(r: Frame, python: Frame, match: ColumnMatch, place: Place, rows: RowPairs | None) -> Iterator[Piece]:
+    theirs, matches = python.items + python.index, match.all
     for k, (name, column) in enumerate(r.items):
-        partner = (python.items + python.index)[matches[k]][1] if k in matches else None
-        yield _align_column(column, partner, place.item(name, k), r_rows, python_rows)
+        inner, (python_name, partner) = place.item(name, k), theirs[matches[k]] if k in matches else ("", None)
+        if k in match.guessed:
+            yield from guessed(inner, column, python_name or "index", match.guessed[k])
+        yield _align_column(column, partner, inner, rows)
+    taken = set(matches.values())
     for k, (name, _) in enumerate(python.items):
-        if k not in matches.values():
-            yield Gap(place.item(name, k).path, "python", ONLY_IN_PYTHON)
+        if k not in taken:
+            yield place.item(name, k).gap("python", ONLY_IN_PYTHON)
 
 
-def _align_column(
-    r: Content, python: Content | None, place: Place, r_rows: Rows | None, python_rows: Rows | None
-) -> Piece:
+def _align_column(r: Content, python: Content | None, place: Place, rows: RowPairs | None) -> Piece:
     if not isinstance(r, Array):
-        return Gap(place.path, "r", r.reason if isinstance(r, Uncaptured) else ONLY_IN_R)
-    if isinstance(python, Uncaptured):
-        return Gap(place.path, "python", python.reason)
+        return place.gap("r", r.reason if isinstance(r, Uncaptured) else ONLY_IN_R)
     if not isinstance(python, Array):
-        return Gap(place.path, "r", ONLY_IN_R)
-    if r_rows is None or python_rows is None:
+        return place.gap("r", not_captured(python) if isinstance(python, Uncaptured) else ONLY_IN_R)
+    if rows is None:
         return Strip(place, Array.vector(r.column), python.column)
-    return Strip(place, Array.vector(r.column.take(r_rows)), python.column.take(python_rows), r_rows)
+    ours = r.column if len(rows[0]) == len(r.column) else r.column.take(rows[0])
+    return Strip(place, Array.vector(ours), python.column.take(rows[1]), rows[0])
 
 
-def _key_columns(columns: ColumnPairs, place: Place) -> ColumnPairs:
-    for key in place.rules.keys:
-        if key not in columns:
+def _rows_by_name(r: Frame, python: Frame, place: Place) -> RowPairs | Mismatch | None:
+    """R's row names against the port's index, or against a column that the port has made of them."""
+    ours, theirs = row_names(r), row_names(python)
+    if ours is None:
+        return None
+    named = any(name for name, _ in python.index)
+    # A named index is a column, and R may have it as one.
+    if named and any(j >= len(python.items) for j in match_by_name(r, python, {}).values()):
+        theirs = None
+    matches = match_labels(ours, theirs, place, python_role="groups" if named else None)
+    if matches is None and not numbers_rows(ours, place):
+        texts = [item.column for _, item in python.items if isinstance(item, Array) and item.column.is_text]
+        tried = (match_names(ours, as_names(column)) for column in texts if len(column.labels) == r.rows)
+        matches = next((found for found in tried if len(found) == r.rows), None)
+    if matches is None or ours == theirs:
+        return None
+    if len(matches) == r.rows:
+        return np.arange(r.rows), np.array(list(matches.values()), np.intp)
+    taken, row = set(matches.values()), next(k for k in range(r.rows) if k not in matches)
+    other = next(name for j, name in enumerate(theirs or ()) if j not in taken)
+    cell = Cell(path=f"rownames({place.path})[{row + 1}]", r=quote(ours[row]), python=quote(other))
+    return Mismatch(place, f"R has a row {cell.r} where the port has {cell.python}", cell, r, python)
+
+
+def _rows_by_index(r: Frame, python: Frame, place: Place, renames: dict[str, str]) -> RowPairs | None:
+    """Where R has the port's whole index as columns, as after group_by(), these labels match the rows."""
+    levels = range(len(python.items), len(python.items) + len(python.index))
+    if not levels:
+        return None
+    matches = {k: j for k, j in match_by_name(r, python, renames).items() if j in levels}
+    for j in set(levels) - set(matches.values()):
+        fitting = (k for k in range(len(r.items)) if k not in matches and _same_labels(r, python, {k: j}))
+        if _has_labels(python.index[j - levels.start]):
+            matches |= {k: j for k in [next(fitting, -1)] if k >= 0}
+    match = _same_labels(r, python, matches) if len(matches) == len(levels) else None
+    return None if match is None or np.array_equal(match.r, match.python) else (match.r, match.python)
+
+
+def _has_labels(level: tuple[str, Content]) -> bool:
+    name, labels = level
+    return isinstance(labels, Array) and (bool(name) or labels.column.type != "integer")
+
+
+def _same_labels(r: Frame, python: Frame, matches: dict[int, int]) -> RowMatch | None:
+    if len(pairs := column_pairs(r, python, matches)) < len(matches):
+        return None
+    match = match_rows(pairs)
+    return None if match.only_r.size or (len(matches) == len(python.index) and match.repeated[0].size) else match
+
+
+def _key_columns(r: Frame, python: Frame, keys: list[str], place: Place, renames: dict[str, str]) -> ColumnPairs:
+    names = [name for name, _ in r.items]
+    wanted = match_names(keys, names, FRAME_SPELLINGS)
+    matches = match_by_name(r, python, renames)
+    if not set(wanted.values()) <= set(matches):
+        matches = pair_columns(r, python, place, renames).all
+    columns = column_pairs(r, python, matches)
+    for k, key in enumerate(keys):
+        if k not in wanted or names[wanted[k]] not in columns:
             raise InputError(
                 f"The key {key!r} is not a column that both sides of {place.path} have.{suggestion(key, columns)}"
             )
-    return {key: columns[key] for key in place.rules.keys}
+    return {names[k]: columns[names[k]] for k in wanted.values()}
 
 
-def row_identities(columns: ColumnPairs) -> tuple[Rows, Rows]:
-    """A number for each row of each side, equal where the rows are equal in these columns."""
-    r_rows, python_rows = map(len, next(iter(columns.values())))
-    identities = np.zeros(r_rows + python_rows, np.intp)
-    for r, python in columns.values():
-        distinct, codes = np.unique(np.concatenate(on_one_scale(r, python)), return_inverse=True)
-        identities = np.unique(identities * len(distinct) + codes, return_inverse=True)[1]
-    return identities[:r_rows], identities[r_rows:]
-
-
-def _match_rows(keys: ColumnPairs, place: Place) -> tuple[Rows, Rows]:
-    identities = row_identities(keys)
-    for side, (found, owner) in enumerate(zip(identities, ("R's", "the port's"), strict=True)):
-        repeated = np.flatnonzero(np.bincount(found)[found] > 1)
-        if repeated.size:
-            raise InputError(
-                f"The keys do not tell the rows of {owner} {place.path} apart: {_show_key(keys, side, repeated[0])} "
-                "is there more than once. Add a key column."
-            )
-    _, r_rows, python_rows = np.intersect1d(*identities, assume_unique=True, return_indices=True)
-    order = np.argsort(r_rows)
-    return r_rows[order], python_rows[order]
-
-
-def _show_key(keys: ColumnPairs, side: int, row: int) -> str:
-    return " & ".join(f"{name} == {show_cell(pair[side], row, 15)}" for name, pair in keys.items())
-
-
-def _unmatched_rows(
-    r: Frame, python: Frame, keys: ColumnPairs, r_rows: Rows, python_rows: Rows, place: Place
-) -> Mismatch:
-    only_r, only_python = (np.setdiff1d(np.arange(r.rows), r_rows), np.setdiff1d(np.arange(python.rows), python_rows))
-    key = _show_key(keys, 0, only_r[0]) if only_r.size else _show_key(keys, 1, only_python[0])
-    found = ("present", "absent") if only_r.size else ("absent", "present")
-    summary = f"by their keys, {only_r.size:,} rows are only in R and {only_python.size:,} only in the port"
-    return Mismatch(place, summary, Cell(path=f"subset({place.path}, {key})", r=found[0], python=found[1]), r, python)
+def _faults_of_keys(match: RowMatch, place: Place) -> Iterator[Mismatch]:
+    """Keys that do not tell R's rows apart are the config's fault; repeats in the port alone are the port's."""
+    if match.repeated[0].size and (place.value is None or place.value.kind != "file"):
+        raise InputError(
+            f"The keys do not tell the rows of R's {place.path} apart: {show_key(match, 0, match.repeated[0][0])} "
+            "is there more than once. Add a key column."
+        )
+    only_r, only_python = match.only_r, match.only_python
+    if only_r.size or only_python.size:
+        key = show_key(match, 0, only_r[0]) if only_r.size else show_key(match, 1, only_python[0])
+        found = ("present", "absent") if only_r.size else ("absent", "present")
+        if not only_r.size and only_python[0] in match.repeated[1]:
+            found = ("absent", "a repeat")
+        rows = f"{only_r.size:,} {'row is' if only_r.size == 1 else 'rows are'}"
+        summary = f"by their keys, {rows} only in R and {only_python.size:,} only in the port"
+        yield Mismatch(place, summary, Cell(path=f"subset({place.path}, {key})", r=found[0], python=found[1]))

@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rparity.parity.compare.alignment import align
-from rparity.parity.compare.cells import check_cells, show_pair
-from rparity.parity.compare.pairing import Visits
-from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R, Gap, Mismatch, Piece, Place, Strip, one_sided
+from rparity.parity.compare.allowance import check_strip
+from rparity.parity.compare.cells import show_pair
+from rparity.parity.compare.pieces import (
+    ONLY_IN_PYTHON,
+    ONLY_IN_R,
+    Gap,
+    Guess,
+    Mismatch,
+    Piece,
+    Place,
+    RowMatch,
+    Strip,
+    one_sided,
+)
+from rparity.parity.compare.rule_check import places_in
 from rparity.parity.rules import ValueRules
 from rparity.parity.trace import Value
 from rparity.results.parity import Cell, Rating, Tolerance
 
 PLOTTED_STRETCHES = 100
+
+# A variable, or every visit to one checkpoint.
+Visits = list[Value]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +65,10 @@ class Fault:
 
 @dataclass(eq=False)
 class Outcome:
-    """All that comparing one value showed. `agreeing` are the strips that have no differing cell."""
+    """All that comparing one value showed. `agreeing` are the strips that have no differing cell.
+
+    `row_matches` say how keys paired the rows of each data frame that has them.
+    """
 
     r: Visits
     python: Visits
@@ -60,12 +78,19 @@ class Outcome:
     faults: list[Fault] = field(default_factory=list)
     agreeing: list[Strip] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    guesses: list[Guess] = field(default_factory=list)
+    row_matches: list[RowMatch] = field(default_factory=list)
     tolerances: dict[str, Tolerance] = field(default_factory=dict)
     worst_by_row: dict[int, float] = field(default_factory=dict)
 
     @property
     def unexcused(self) -> list[Fault]:
         return [fault for fault in self.faults if fault.accepted is None]
+
+    @property
+    def missed(self) -> list[Gap]:
+        """What of R's was not really compared, needs to be, and is not waived."""
+        return [gap for gap in self.gaps if gap.side == "r" and not gap.optional and gap.accepted is None]
 
     @property
     def rating(self) -> Rating:
@@ -75,21 +100,24 @@ class Outcome:
 
     def add(self, piece: Piece, r: Value, python: Value) -> None:
         if isinstance(piece, Gap) and self.rules.strict and piece.reason in (ONLY_IN_R, ONLY_IN_PYTHON):
-            piece = one_sided(Place(piece.path, self.rules), piece.side, piece.path)
+            piece = one_sided(Place(piece.path, self.rules, piece.steps), piece.side, piece.path)
         if isinstance(piece, Gap):
-            self.gaps.append(piece)
-            return
-        positions = self._check(piece, r) if isinstance(piece, Strip) else np.empty(0, np.intp)
-        if isinstance(piece, Strip) and not positions.size:
-            self.agreeing.append(piece)
+            self.gaps.append(replace(piece, accepted=self.rules.acceptance(*piece.steps)))
+        elif isinstance(piece, Guess):
+            self.guesses.append(piece)
+        elif isinstance(piece, RowMatch):
+            self.row_matches.append(piece)
         else:
-            self.faults.append(Fault(r, python, piece, positions, self.rules.acceptance(piece.place.part)))
+            positions = self._check(piece, r) if isinstance(piece, Strip) else np.empty(0, np.intp)
+            if isinstance(piece, Strip) and not positions.size:
+                self.agreeing.append(piece)
+            else:
+                self.faults.append(Fault(r, python, piece, positions, self.rules.acceptance(*piece.place.steps)))
 
     def _check(self, strip: Strip, r: Value) -> NDArray[np.intp]:
-        tolerance = tolerance_at(strip.place)
-        if strip.place.part and tolerance != self.rules.tolerance():
-            self.tolerances[strip.place.part] = tolerance
-        check = check_cells(strip.r, strip.python, tolerance)
+        check, tolerance = check_strip(strip)
+        if tolerance != self.rules.tolerance():
+            self.tolerances["$".join(strip.place.steps)] = tolerance
         self.cells += len(strip.r)
         if check.gaps is not None and check.gaps.size:
             self.worst = max(self.worst or 0.0, float(check.gaps.max()))
@@ -105,15 +133,14 @@ class Outcome:
                 self.worst_by_row[row] = gap
 
 
-def tolerance_at(place: Place) -> Tolerance:
-    return place.rules.tolerance(place.part, of_glm=bool(place.models and place.models[0].kind == "glm"))
-
-
 def compare_visits(r: Visits, python: Visits, rules: ValueRules) -> Outcome:
+    """Anything of R's that was not really compared is among the outcome's gaps."""
+    if rules.reach_inside:
+        rules = rules.knowing({steps[-1] for steps, _ in places_in(r[0].content) if steps})
     outcome = Outcome(r, python, rules)
     name, repeated = r[0].name, max(len(r), len(python)) > 1
     for visit, (r_value, python_value) in enumerate(zip(r, python, strict=False), start=1):
-        place = Place(f"{name}[[{visit}]]" if repeated else name, rules)
+        place = Place(f"{name}[[{visit}]]" if repeated else name, rules, value=r_value)
         for piece in align(r_value.content, python_value.content, place):
             outcome.add(piece, r_value, python_value)
     if len(r) != len(python):

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.parity.content import Array, Column, Content, Model
+from rparity.parity.content import Array, Column, Content, Model, Uncaptured
+from rparity.parity.patterns import Steps
 from rparity.parity.rules import ValueRules
+from rparity.parity.trace import Value
 from rparity.results.parity import Cell, Side
 
 
@@ -20,23 +24,30 @@ def quote(text: str) -> str:
 
 @dataclass(frozen=True)
 class Place:
-    """Where in a value the walk is. `path` is R code; `part` is the first step, which a rule can name.
+    """Where in a value the walk is. `path` is R code; `steps` are the names on the way, which a rule can give.
 
-    `models` are R's and Python's, inside a pair of models.
+    `models` are R's and Python's, inside a pair of models. `value` is R's whole value, which knows how it was made.
     """
 
     path: str
     rules: ValueRules
-    part: str | None = None
+    steps: Steps = ()
     models: tuple[Model, Model] | None = None
+    value: Value | None = None
+
+    @property
+    def part(self) -> str | None:
+        return self.steps[0] if self.steps else None
 
     def item(self, name: str, position: int = 0) -> Place:
         step = f"${name}" if re.fullmatch(r"[^\W\d_][\w.]*", name) else f"$`{name}`" if name else f"[[{position + 1}]]"
-        return replace(self, path=self.path + step, part=self.part or name or None)
+        return replace(self, path=self.path + step, steps=(*self.steps, name or str(position + 1)))
 
-    @property
-    def renames(self) -> dict[str, str]:
-        return self.rules.renames
+    def renames(self, names: Sequence[str]) -> dict[str, str]:
+        return self.rules.renames_at(self.steps, names)
+
+    def gap(self, side: Side, reason: str, optional: bool = False) -> Gap:
+        return Gap(self.path, side, reason, self.steps, optional)
 
 
 @dataclass(frozen=True)
@@ -84,17 +95,65 @@ class Mismatch:
 
 @dataclass(frozen=True)
 class Gap:
-    """Something on `side` that is not compared."""
+    """Something on `side` that is not compared. It is `optional` where by design it needs no counterpart.
+
+    `accepted` is the reason of the rule that waives it.
+    """
 
     path: str
     side: Side
     reason: str
+    steps: Steps = ()
+    optional: bool = False
+    accepted: str | None = None
+
+    @property
+    def part(self) -> str | None:
+        return self.steps[0] if self.steps else None
 
 
-Piece = Strip | Mismatch | Gap
+@dataclass(frozen=True)
+class Guess:
+    """A column or item of R's, at `path`, that was paired with one of another name in the port."""
+
+    path: str
+    steps: Steps
+    python_name: str
+    basis: Literal["content", "likeness"]
+
+    @property
+    def part(self) -> str:
+        """What a rule's `column` must be to fix this pair."""
+        return "$".join(self.steps)
+
+
+ColumnPairs = dict[str, tuple[Column, Column]]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class RowMatch:
+    """The rows that `keys` pair: `r` and `python` answer to each other, in R's order.
+
+    `repeated` has, for R and for the port, every row whose key another row of that side has too.
+    """
+
+    keys: ColumnPairs
+    r: Rows
+    python: Rows
+    only_r: Rows
+    only_python: Rows
+    repeated: tuple[Rows, Rows]
+
+
+Piece = Strip | Mismatch | Gap | Guess | RowMatch
 
 ONLY_IN_R = "The port has no counterpart."
 ONLY_IN_PYTHON = "The R script has no counterpart."
+
+
+def not_captured(python: Uncaptured) -> str:
+    return f"The port's was not captured: {python.reason.removesuffix('.')}."
 
 
 def one_sided(place: Place, side: Side, name: str) -> Mismatch:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rparity.parity.compare.cells import DAY, allowance
-from rparity.parity.compare.outcome import Outcome, compare_visits, tolerance_at
+from rparity.parity.compare.allowance import widest_allowance
+from rparity.parity.compare.cells import DAY
+from rparity.parity.compare.outcome import Outcome, compare_visits
 from rparity.parity.compare.pieces import Strip
 from rparity.parity.content import NA, Array, Column, Content, Items
 from rparity.results.parity import PlantedError
@@ -33,7 +34,7 @@ def plant_errors(outcomes: Sequence[Outcome]) -> list[PlantedError]:
 def _plant(outcome: Outcome, error: Callable[[Strip, int], tuple[str, Column]]) -> Iterator[PlantedError]:
     for strip in outcome.agreeing:
         usable = np.flatnonzero(np.isfinite(strip.python.cells))
-        if not usable.size or outcome.rules.acceptance(strip.place.part):
+        if not usable.size or outcome.rules.acceptance(*strip.place.steps):
             continue
         position = int(usable[usable.size // 2])
         description, spoiled = error(strip, position)
@@ -44,9 +45,11 @@ def _plant(outcome: Outcome, error: Callable[[Strip, int], tuple[str, Column]]) 
 
 def _compare_with(outcome: Outcome, strip: Strip, spoiled: Column) -> Outcome:
     python = [replace(value, content=_swap(value.content, strip.python, spoiled)) for value in outcome.python]
-    if any(copy.content is not value.content for copy, value in zip(python, outcome.python, strict=True)):
+    swapped = any(copy.content is not value.content for copy, value in zip(python, outcome.python, strict=True))
+    if swapped and not outcome.guesses:
         return compare_visits(outcome.r, python, outcome.rules)
-    # Lining up has put these cells in another order or form, so the error goes in after that step.
+    # Lining up has put these cells in another order or form, or guessed at pairs that the error would undo,
+    # so the error goes in after that step.
     again = Outcome(outcome.r, outcome.python, outcome.rules)
     again.add(replace(strip, python=spoiled), outcome.r[0], outcome.python[0])
     return again
@@ -58,11 +61,14 @@ def _moved(strip: Strip, position: int) -> tuple[str, Column]:
     if column.is_text:
         labels = (*column.labels, f"not {column.labels[int(cell) - 1]}")
         return "One label changed", _with_cell(replace(column, labels=labels), position, len(labels))
-    if column.is_time or column.unit:
-        step = DAY * (1 + tolerance_at(strip.place).atol) + abs(cell) * (3 * tolerance_at(strip.place).rtol)
+    if column.is_time or column.unit or strip.r.is_time:
+        tolerance = strip.place.rules.tolerance(*strip.place.steps)
+        step = DAY * (1 + tolerance.atol) + abs(cell) * 3 * tolerance.rtol
         return "One time moved", _with_cell(column, position, cell + step)
-    r_cell = cell if strip.r.is_text or strip.r.is_time else strip.r.cells[position]
-    allowed = float(np.max(allowance(strip.r, np.array([r_cell]), tolerance_at(strip.place))))
+    allowed = widest_allowance(strip, position)
+    if strip.r.is_text:
+        return "One number changed", _with_cell(column, position, cell + max(1, abs(cell), 2 * allowed))
+    r_cell = strip.r.cells[position]
     if r_cell + 2 * allowed == r_cell:
         return "One number moved by its last bit", _with_cell(column, position, np.nextafter(r_cell, np.inf))
     return "One number moved to twice its tolerance", _with_cell(column, position, r_cell + 2 * allowed)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rparity.parity.compare.frames import match_columns
+from rparity.parity.compare.columns import match_columns
 from rparity.parity.compare.outcome import Outcome
 from rparity.parity.content import Array, Content, Frame
 from rparity.results.parity import ColumnProfile, ReconciledColumn, Reconciliation

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from rparity.parity.compare.cells import show_cell
-from rparity.parity.content import Array, Column, Content, Frame, Items, Model, Names
+from rparity.parity.content import Array, Column, Content, Frame, Items, Model, Names, Numbers
+from rparity.parity.python_recorder.kinds import KINDS
 
 MAX_SPREAD = 20_000
 
@@ -22,12 +24,21 @@ def join_columns(columns: Sequence[Column]) -> Column | None:
         return Column(first.type, np.concatenate(cells), tuple(codes))
     clock = None if first.clock is None else np.concatenate([c.clock for c in columns if c.clock is not None])
     kind = first.type if all(column.type == first.type for column in columns) else "double"
-    return Column(kind, np.concatenate([column.cells for column in columns]), (), clock, first.unit)
+    last_digit, rest = (_joined([getattr(c, part) for c in columns], columns) for part in ("last_digit", "rest"))
+    return Column(kind, np.concatenate([column.cells for column in columns]), (), clock, first.unit, last_digit, rest)
+
+
+def _joined(parts: list[Numbers | None], columns: Sequence[Column]) -> Numbers | None:
+    if all(part is None for part in parts):
+        return None
+    return np.concatenate([np.zeros(len(c)) if part is None else part for part, c in zip(parts, columns, strict=True)])
 
 
 def as_names(column: Column) -> Names:
     if column.is_text:
         return tuple(column.look_up(np.array(column.labels, object), "NA"))
+    if column.type == "integer" and column.rest is None and np.isfinite(column.cells).all():
+        return tuple(map(str, map(int, column.cells.tolist())))
     return tuple(show_cell(column, position, 15) for position in range(len(column)))
 
 
@@ -48,7 +59,8 @@ def as_array(items: Items) -> Array | None:
     keys = tuple(name for name, _ in items.items)
     names, size = keys if all(keys) else None, arrays[0].shape[0]
     if isinstance(items, Frame):
-        return Array(column, (size, len(arrays)), (_row_names(items), names))
+        role = "groups" if any(name for name, _ in items.index) else None
+        return Array(column, (size, len(arrays)), (row_names(items), names), role)
     if size == 1:
         return Array.vector(column, names, "mapping")
     if any(array.names != arrays[0].names for array in arrays):
@@ -57,9 +69,14 @@ def as_array(items: Items) -> Array | None:
     return Array(column.take(by_row), (len(arrays), size), (names, arrays[0].names[0]))
 
 
-def _row_names(frame: Frame) -> Names | None:
-    index = frame.index[0][1] if len(frame.index) == 1 and frame.rows <= MAX_SPREAD else None
-    return as_names(index.column) if isinstance(index, Array) else None
+def row_names(frame: Frame) -> Names | None:
+    return _joined_labels([level for _, level in frame.index])
+
+
+def _joined_labels(levels: list[Content]) -> Names | None:
+    """Several levels as one label, as interaction() joins them."""
+    names = [as_names(level.column) for level in levels if isinstance(level, Array)]
+    return tuple(map(".".join, zip(*names, strict=True))) if names and len(names) == len(levels) else None
 
 
 def as_items(vector: Array) -> Items | None:
@@ -77,11 +94,24 @@ def as_frame(content: Array | Items, like: Frame) -> Frame | None:
     if len(content.shape) == 2:
         rows, names = content.shape[0], content.names[1] or ("",) * content.shape[1]
         columns = (content.column.take(slice(k * rows, (k + 1) * rows)) for k in range(len(names)))
-        return Frame(tuple(zip(names, map(Array.vector, columns), strict=True)), rows)
-    if len(content.shape) == 1 and len(like.items) == 1:
-        return Frame(((like.items[0][0], Array.vector(content.column)),), content.shape[0])
+        return Frame(tuple(zip(names, map(Array.vector, columns), strict=True)), rows, _as_index(content))
+    if len(content.shape) == 1 and len(like.items) == 1 and not (like.rows == 1 and content.role == "mapping"):
+        return Frame(((like.items[0][0], Array.vector(content.column)),), content.shape[0], _as_index(content))
     row = as_items(content) if like.rows == 1 else None
     return None if row is None else Frame(row.items, 1)
+
+
+def as_one_column(vector: Array) -> Frame:
+    """A Series as a data frame, whose column has yet to find its name."""
+    return Frame((("values", Array.vector(vector.column)),), vector.shape[0], _as_index(vector))
+
+
+def _as_index(array: Array) -> tuple[tuple[str, Content], ...]:
+    if not (names := array.names[0]):
+        return ()
+    codes: dict[str, int] = {}
+    cells = np.array([codes.setdefault(name, len(codes) + 1) for name in names], float)
+    return (("index" if array.role else "", Array.vector(Column("factor", cells, tuple(codes)))),)
 
 
 def _frame_of_columns(items: Items) -> Frame | None:
@@ -100,17 +130,24 @@ def _frame_of_rows(items: Items) -> Frame | None:
     return Frame(tuple(found), len(rows)) if len(found) == len(columns) else None
 
 
-def as_groups(frame: Frame) -> Array | None:
-    """What aggregate() gives, a column of labels and one of results, as what groupby() gives."""
-    labels, results = (item for _, item in frame.items) if len(frame.items) == 2 else (None, None)
-    if not isinstance(labels, Array) or not isinstance(results, Array) or frame.rows > MAX_SPREAD:
+def as_groups(frame: Frame, like: Array) -> Array | None:
+    """What aggregate() gives, columns of labels and one of results, as what groupby() gives."""
+    columns = [item for _, item in frame.items]
+    if len(columns) < 2 or not isinstance(columns[-1], Array) or not (names := _joined_labels(columns[:-1])):
         return None
-    return Array.vector(results.column, as_names(labels.column), "groups")
+    fits = len(columns) == 2 or not set(names).isdisjoint(like.names[0] or ())
+    return Array.vector(columns[-1].column, names, "groups") if fits else None
+
+
+def as_long(table: Array) -> Array:
+    """A table of two or more ways as the vector that groupby() gives."""
+    axes = [names or () for names in reversed(table.names)]
+    return Array.vector(table.column, tuple(".".join(reversed(labels)) for labels in product(*axes)), table.role)
 
 
 def describe(content: Content) -> str:
     if isinstance(content, Model):
-        return {"lm": "linear model", "roc": "ROC curve", "forest": "random forest"}.get(content.kind, content.kind)
+        return KINDS[content.kind].title if content.kind in KINDS else content.kind
     if isinstance(content, Frame):
         return "data frame"
     if isinstance(content, Array):

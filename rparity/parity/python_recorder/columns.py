@@ -12,6 +12,7 @@ from typing import Any
 
 NA = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | 1954))[0]
 EPOCH = datetime.datetime(1970, 1, 1)
+LONGEST_EXACT = 2.0**53
 
 
 def is_a(value: Any, package: str, *class_names: str) -> bool:
@@ -38,6 +39,8 @@ def cell_type(cell: Any) -> str | None:
 
 
 def label(cell: Any) -> str:
+    if type(cell) in (str, int):
+        return str(cell)
     if is_missing(cell) or cell != cell:
         return "NA"
     if isinstance(cell, tuple):
@@ -54,14 +57,22 @@ def column_of_cells(cells: list[Any]) -> dict[str, Any] | None:
     kinds = {cell_type(cell) for cell in samples.values()}
     if kinds == {"text"}:
         codes: dict[str, int] = {}
-        found = [NA if is_missing(c) or is_nan(c) else codes.setdefault(str(c), len(codes) + 1) for c in cells]
-        return {"type": "text", "labels": list(codes), "cells": array("d", found)}
+        texts = [NA if is_missing(c) or is_nan(c) else codes.setdefault(str(c), len(codes) + 1) for c in cells]
+        return {"type": "text", "labels": list(codes), "cells": array("d", texts)}
     if kinds <= {"logical", "integer", "single", "double"}:
         kind = next(iter(kinds)) if len(kinds) == 1 else "double"
-        return {"type": kind, "cells": array("d", [NA if is_missing(c) else float(c) for c in cells])}
+        found = array("d", [NA if is_missing(c) else float(c) for c in cells])
+        return {"type": kind, "cells": found, **(rest_of(cells, found) if kind == "integer" else {})}
     if kinds <= {"date", "time"} or kinds == {"duration"}:
         return column_of_times([None if is_missing(c) or is_nan(c) else c for c in cells], kinds)
     return None
+
+
+def rest_of(cells: list[Any], doubles: Any) -> dict[str, Any]:
+    """A double holds 15 digits, so what an id has beyond them is kept beside it."""
+    if not any(abs(double) >= LONGEST_EXACT for double in doubles):
+        return {}
+    return {"rest": array("d", [0 if is_nan(d) else int(cell) - int(d) for cell, d in zip(cells, map(float, doubles))])}
 
 
 def is_nan(cell: Any) -> bool:
@@ -97,7 +108,9 @@ def column_of_array(values: Any) -> Any:
     if kind not in "biuf":
         return column_of_cells(values.tolist())
     name = "logical" if kind == "b" else "integer" if kind in "iu" else "single" if values.itemsize < 8 else "double"
-    return {"type": name, "cells": values.astype("float64")}
+    cells = values.astype("float64")
+    long_ids = name == "integer" and (np.abs(cells) >= LONGEST_EXACT).any()
+    return {"type": name, "cells": cells, **(rest_of(values.tolist(), cells) if long_ids else {})}
 
 
 def column_of_series(series: Any) -> dict[str, Any] | None:

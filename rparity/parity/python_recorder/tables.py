@@ -6,10 +6,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from .arrow import column_of_arrow, columns_of_arrow, is_arrow_column
 from .columns import column_of_array, column_of_cells, column_of_series, is_a, label
 
 MAX_ITEMS = 20_000
-MAX_ROW_NUMBERS = 1000
+# Beyond this, an index of small whole numbers with no name is taken for row numbers, and left out.
+MAX_ROW_NUMBERS = 20_000
+LARGEST_ROW_NUMBER = 10_000_000
 
 
 def uncaptured(reason: str) -> dict[str, Any]:
@@ -23,19 +26,21 @@ def as_array(column: Any, shape: Iterable[int], names: Any = None, role: str | N
     return {"form": "array", "role": role, "shape": sizes, "names": names or [None] * len(sizes), "column": column}
 
 
-def index_names(index: Any) -> list[str] | None:
-    """The labels of a pandas index, unless it only counts the rows."""
-    if index.name is None and index.dtype.kind in "iu":
-        if len(index) > MAX_ROW_NUMBERS or list(index) == list(range(len(index))):
-            return None
-    elif len(index) > MAX_ITEMS:
-        return None
-    return [label(key) for key in index]
+def is_labelled(index: Any) -> bool:
+    """False where a pandas index only counts the rows."""
+    if any(name is not None for name in index.names) or index.dtype.kind not in "iu":
+        return True
+    if len(index) > MAX_ROW_NUMBERS:
+        return bool(index.max() >= LARGEST_ROW_NUMBER)
+    return list(index) != list(range(len(index)))
 
 
 def capture_series(series: Any) -> dict[str, Any]:
-    role = "groups" if any(name is not None for name in series.index.names) else None
-    return as_array(column_of_series(series), series.shape, [index_names(series.index)], role)
+    # What value_counts() gives has labels, even where they happen to be 0, 1, 2.
+    counted = isinstance(series.name, str) and series.name in ("count", "proportion") and len(series) < MAX_ROW_NUMBERS
+    role = "groups" if any(name is not None for name in series.index.names) or counted else None
+    names = [label(key) for key in series.index] if role or is_labelled(series.index) else None
+    return as_array(column_of_series(series), series.shape, [names], role)
 
 
 def capture_frame(frame: Any) -> dict[str, Any]:
@@ -46,8 +51,7 @@ def capture_frame(frame: Any) -> dict[str, Any]:
     if frame.shape[1] > MAX_ITEMS:
         return capture_array(frame.to_numpy()) or uncaptured(f"a table of more than {MAX_ITEMS:,} columns")
     index = frame.index
-    labelled = any(name is not None for name in index.names) or index_names(index) is not None
-    levels = columns(index_frame(index)) if labelled else []
+    levels = columns(index_frame(index)) if is_labelled(index) else []
     return {"form": "frame", "rows": len(frame), "items": columns(frame), "index": levels}
 
 
@@ -77,4 +81,12 @@ def capture_table(value: Any) -> dict[str, Any] | None:
         return capture_series(value)
     if is_a(value, "pandas", "Index", "ExtensionArray"):
         return capture_series(sys.modules["pandas"].Series(value))
+    if is_arrow_column(value):
+        return as_array(column_of_arrow(value), [len(value)])
+    columns = columns_of_arrow(value)
+    if columns is not None:
+        items = [{"name": name, "content": as_array(column_of_arrow(cells), [len(cells)])} for name, cells in columns]
+        return {"form": "frame", "rows": len(value), "items": items}
+    if is_a(value, "polars", "LazyFrame"):
+        return uncaptured("a LazyFrame, which holds no values until it is collected")
     return capture_array(value) if is_a(value, "numpy", "ndarray") else None

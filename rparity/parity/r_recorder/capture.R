@@ -3,7 +3,8 @@
 MAX_INLINE_CELLS <- 20000
 MAX_DEPTH <- 20
 MAX_ITEMS <- 20000
-MAX_ROW_NUMBERS <- 1000
+# Beyond this, names that are all digits and short are taken for row numbers, and left out.
+MAX_ROW_NUMBERS <- 20000
 SECONDS <- c(secs = 1, mins = 60, hours = 3600, days = 86400, weeks = 604800)
 
 cells_written <- 0
@@ -34,8 +35,19 @@ capture_column <- function(x) {
   if (inherits(x, "POSIXt")) return(capture_times(as.POSIXct(x)))
   if (inherits(x, "Date")) return(list(type = "date", cells = store(unclass(x))))
   if (inherits(x, "difftime")) return(list(type = "double", unit = SECONDS[[units(x)]], cells = store(unclass(x))))
-  if (inherits(x, "integer64")) return(list(type = "integer", cells = store(x)))
+  if (inherits(x, "integer64")) return(capture_long_integers(x))
   if (typeof(x) %in% c("double", "integer", "logical")) list(type = typeof(x), cells = store(unclass(x)))
+}
+
+# A double holds 15 digits, so what an id has beyond them is kept beside it.
+capture_long_integers <- function(x) {
+  rest <- as.double(x - bit64::as.integer64(as.double(x)))
+  rest[is.na(rest)] <- 0
+  list(type = "integer", cells = store(x), rest = if (any(rest != 0)) store(rest))
+}
+
+only_number_rows <- function(labels) {
+  length(labels) > MAX_ROW_NUMBERS && all(grepl("^[1-9][0-9.]{0,6}$", labels, useBytes = TRUE))
 }
 
 # A port's times often have no zone, so what the clock showed is kept beside the instant.
@@ -52,8 +64,7 @@ capture_array <- function(x) {
   axes <- if (flat) list(names(x)) else if (is.null(dimnames(x))) vector("list", length(dim(x))) else dimnames(x)
   labelled <- is.table(x) || length(dim(x)) == 1
   axes <- lapply(unname(axes), function(labels) {
-    row_numbers <- !labelled && length(labels) > MAX_ROW_NUMBERS && all(grepl("^[0-9.]+$", labels, useBytes = TRUE))
-    if (!is.null(labels) && !row_numbers) I(as.character(labels))
+    if (!is.null(labels) && (labelled || !only_number_rows(labels))) I(ifelse(is.na(labels), "NA", as.character(labels)))
   })
   role <- if (inherits(x, "summaryDefault")) "summary" else if (is.table(x)) "counts" else if (labelled) "groups"
   list(form = "array", role = role, shape = I(if (flat) length(x) else dim(x)), names = axes, column = column)
@@ -68,7 +79,13 @@ capture_frame <- function(x, depth) {
     do.call(c, lapply(seq_along(names), function(k) spread(names[k], column[, k, drop = TRUE])))
   }
   columns <- do.call(c, unname(Map(spread, names(x), as.list(x))))
-  list(form = "frame", rows = nrow(x), items = as.list(columns))
+  list(form = "frame", rows = nrow(x), items = as.list(columns), index = capture_row_names(x))
+}
+
+capture_row_names <- function(x) {
+  if (.row_names_info(x) <= 0) return(NULL)
+  labels <- attr(x, "row.names")
+  if (!only_number_rows(labels)) list(list(name = "", content = capture_array(labels)))
 }
 
 capture_items <- function(x, depth) {
@@ -84,6 +101,7 @@ capture_model <- function(model, depth) {
 capture <- function(x, depth = 0) {
   if (depth > MAX_DEPTH) return(uncaptured(paste("nested more than", MAX_DEPTH, "deep")))
   tryCatch(suppressWarnings(capture_by_class(x, depth + 1)), error = function(problem) {
+    if (grepl("cannot allocate|memory", conditionMessage(problem))) stop(problem)
     uncaptured(paste("could not be read:", conditionMessage(problem)))
   })
 }
