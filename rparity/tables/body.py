@@ -31,7 +31,7 @@ class Body:
     total_line: int | None
 
 
-def read_body(name: str, header: Header, records: Iterator[Record]) -> Body:
+def read_body(name: str, header: Header, records: Iterator[Record], keep_totals: bool = False) -> Body:
     width = len(header.names)
     blocks, line_blocks, rows, trimmed = [], [], 0, False
     for cells, starts in _blocks(name, header, records):
@@ -48,7 +48,7 @@ def read_body(name: str, header: Header, records: Iterator[Record]) -> Body:
         _refuse_misfits(name, header, blocks[-1], line_blocks[-1])
     grid, lines = np.concatenate(blocks), np.concatenate(line_blocks)
     empty_rows = int(rows - len(lines))
-    if _ends_in_totals(grid):
+    if not keep_totals and _ends_in_totals(grid):
         return Body(grid[:-1], lines[:-1], empty_rows, trimmed, int(lines[-1]))
     return Body(grid, lines, empty_rows, trimmed, None)
 

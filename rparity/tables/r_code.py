@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterable
 
 from rparity.tables.columns import Kind, number_markers
-from rparity.tables.source import BLANKS, SheetSource, TextSource
+from rparity.tables.formats import FORMATS
+from rparity.tables.source import BLANKS, DataSource, SheetSource, TextSource
 from rparity.tables.spelling import GROUP_MARKS, MINUS, TRUE_WORDS
 from rparity.tables.table import Table
 from rparity.tables.workbook import NUMBER_FORMAT
@@ -25,7 +26,10 @@ def r_string(text: str) -> str:
 def read_table_code(table: Table) -> str:
     """Statements that leave the table in `data`, read from the file's bare name in the working directory."""
     source = table.source
-    cells = _sheet_cells(table, source) if isinstance(source, SheetSource) else _text_cells(table, source)
+    if isinstance(source, DataSource):
+        cells = _typed_cells(table, source)
+    else:
+        cells = _sheet_cells(table, source) if isinstance(source, SheetSource) else _text_cells(table, source)
     steps = "\n".join([*cells, *_tidying(table), *_typing(table), "cells"])
     return f"data <- local({{\n{textwrap.indent(steps, '  ')}\n}})\n"
 
@@ -62,6 +66,20 @@ def _sheet_cells(table: Table, source: SheetSource) -> list[str]:
         '  gsub("^1899-12-31 | 00:00:00$", "", format(cell, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
         "}",
         'cells <- lapply(unname(as.list(sheet)), vapply, as_text, "")',
+    ]
+
+
+def _typed_cells(table: Table, source: DataSource) -> list[str]:
+    return [
+        f"file <- {r_string(table.path.name)}",
+        f"stored <- as.data.frame({FORMATS[source.kind].in_r})",
+        "# Cells are taken as text, as a CSV file would hold them, and typed below.",
+        "as_text <- function(x) {",
+        '  text <- if (inherits(x, "POSIXct")) sub(" 00:00:00$", "", format(x, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
+        '    else if (is.numeric(x) && !inherits(x, "integer64")) sprintf("%.17g", as.double(x)) else as.character(x)',
+        '  replace(text, is.na(x), "NA")',
+        "}",
+        f"cells <- lapply(unname(as.list(stored[{_strings(table.header.names)}])), as_text)",
     ]
 
 

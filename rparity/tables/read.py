@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -13,16 +14,18 @@ from rparity.r.reading.numbers import parse_numbers
 from rparity.tables.body import Body, Texts, read_body
 from rparity.tables.columns import Kind, kind_of, number_markers, to_numbers
 from rparity.tables.decimal_mark import find_decimal
+from rparity.tables.formats import format_of, read_typed
 from rparity.tables.header import HEAD_ROWS, Header, find_header
-from rparity.tables.limits import MAX_FILE_BYTES, check_size
-from rparity.tables.options import checked_decimal, checked_separator, missing_markers
+from rparity.tables.limits import MAX_FILE_BYTES, check_size, to_analyse
+from rparity.tables.options import ReadOptions, checked_decimal, checked_separator, missing_markers
 from rparity.tables.quoting import has_quoted_cells
-from rparity.tables.source import Record, SheetSource, TextSource
+from rparity.tables.source import DataSource, Record, Source, TextSource
 from rparity.tables.table import Table
 from rparity.tables.text_file import SEPARATOR_LINE, checked_encoding, decode, find_separator, text_records
+from rparity.tables.typed import cells_of
 from rparity.tables.workbook import open_sheet, workbook_kind
 
-Cells = tuple[TextSource | SheetSource, Header, Body]
+Cells = tuple[Source, Header, Iterator[Record]]
 
 
 def read_table(
@@ -33,13 +36,28 @@ def read_table(
     encoding: str | None = None,
     missing: Sequence[str | float] | None = None,
 ) -> Table:
-    """Read a text file or an Excel workbook. The encoding is UTF-8 unless given; the rest is found."""
-    path, decimal, markers = Path(path), checked_decimal(decimal), missing_markers(missing)
-    content = _content(path)
-    if kind := workbook_kind(content):
-        source, header, body = _sheet_cells(path.name, content, kind, decimal or ".")
+    """Read text, an Excel workbook or one of the `formats`. The encoding is UTF-8 unless given; the rest is found.
+
+    `missing` are the texts, besides NA, that stand for a missing value.
+    """
+    return table_in(Path(path), _content(Path(path)), ReadOptions(separator, decimal, encoding, missing))
+
+
+def table_in(path: Path, content: bytes, options: ReadOptions, keep_totals: bool = False) -> Table:
+    """The table that `content`, the bytes of `path`, holds."""
+    decimal, markers = checked_decimal(options.decimal), missing_markers(options.missing)
+    kind = workbook_kind(content)
+    source: Source
+    if data_format := format_of(path.name, content):
+        source, decimal = DataSource(data_format.name), "."
+        header, body = cells_of(path.name, read_typed(path.name, content, data_format, to_analyse()))
     else:
-        source, header, body = _text_cells(path.name, content, checked_separator(separator), encoding)
+        source, header, records = (
+            _sheet_cells(path.name, content, kind, decimal or ".")
+            if kind
+            else _text_cells(path.name, content, checked_separator(options.separator), options.encoding)
+        )
+        body = read_body(path.name, header, records, keep_totals)
     positions, has_row_numbers = _positions(header, body)
     columns = {name: body.cells[:, position] for name, position in positions.items()}
     coded = {name: _coded(cells, markers) for name, cells in columns.items()}
@@ -52,7 +70,7 @@ def read_table(
         decimal = find_decimal({name: values for name, (_, values) in coded.items()}, separator, place)
         if kind and decimal == ",":
             # Numbers kept as text have decimal commas, so the true numbers must be spelt with them too.
-            return read_table(path, decimal=decimal, missing=missing)
+            return table_in(path, content, replace(options, decimal=decimal), keep_totals)
     kinds = {name: kind_of(values, decimal) for name, (_, values) in coded.items()}
     typed = {name: _typed(columns[name], *coded[name], kinds[name], decimal, markers) for name in columns}
     return Table(
@@ -83,7 +101,7 @@ def _content(path: Path) -> bytes:
 def _sheet_cells(name: str, content: bytes, kind: str, decimal: str) -> Cells:
     source, records = open_sheet(name, content, kind, decimal)
     header, records = _split_at_header(name, records)
-    return source, header, read_body(name, header, records)
+    return source, header, records
 
 
 def _text_cells(name: str, content: bytes, separator: str | None, encoding: str | None) -> Cells:
@@ -95,7 +113,7 @@ def _text_cells(name: str, content: bytes, separator: str | None, encoding: str 
         next(records)
     header, records = _split_at_header(name, records)
     quoted = has_quoted_cells(name, text, separator, header.line - 1)
-    return TextSource(encoding, separator, quoted), header, read_body(name, header, records)
+    return TextSource(encoding, separator, quoted), header, records
 
 
 def _split_at_header(name: str, records: Iterator[Record]) -> tuple[Header, Iterator[Record]]:

@@ -29,3 +29,13 @@ class TextSource:
 class SheetSource:
     kind: str
     sheet: str
+
+
+@dataclass(frozen=True)
+class DataSource:
+    """A file that keeps its columns' types. `kind` is the name of one of the `formats`."""
+
+    kind: str
+
+
+Source = TextSource | SheetSource | DataSource

@@ -13,7 +13,7 @@ from rparity.tables.columns import Kind
 from rparity.tables.header import Header
 from rparity.tables.names import resolve_column
 from rparity.tables.options import SEPARATORS
-from rparity.tables.source import SheetSource, TextSource
+from rparity.tables.source import DataSource, SheetSource, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Table:
     path: Path
     sha256: str
     frame: pd.DataFrame
-    source: TextSource | SheetSource
+    source: Source
     header: Header
     body: Body
     positions: dict[str, int]
@@ -38,7 +38,7 @@ class Table:
         return self.body.lines
 
     def place(self, row: int) -> str:
-        return f"{self.path.name}, line {self.lines[row]}"
+        return f"{self.path.name}, {'row' if isinstance(self.source, DataSource) else 'line'} {self.lines[row]}"
 
     def cells(self, column: str) -> Texts:
         """A column as it was typed."""
@@ -48,7 +48,8 @@ class Table:
         try:
             return resolve_column(name, self.positions)
         except InputError as error:
-            raise InputError(f"{self.path.name}, line {self.header.line}: {error}") from None
+            line = f", line {self.header.line}" if self.header.line else ""
+            raise InputError(f"{self.path.name}{line}: {error}") from None
 
     @property
     def reading(self) -> dict[str, str]:
@@ -62,7 +63,7 @@ class Table:
         ]
         facts = {
             **self._format(),
-            "Decimal mark": "point" if self.decimal == "." else "comma",
+            "Decimal mark": "" if isinstance(self.source, DataSource) else "point" if self.decimal == "." else "comma",
             "Missing values": ", ".join(marker or '""' for marker in self.missing) + " and an empty number",
             "Size": f"{_count(len(self.frame), 'row')}, {_count(len(self.positions), 'column')}",
             "Left out": "; ".join(thing for thing in left_out if thing),
@@ -72,6 +73,8 @@ class Table:
         return {label: text for label, text in facts.items() if text}
 
     def _format(self) -> dict[str, str]:
+        if isinstance(self.source, DataSource):
+            return {"Format": self.source.kind}
         if isinstance(self.source, SheetSource):
             return {"Format": f"Excel workbook (.{self.source.kind})", "Sheet": self.source.sheet}
         words = {character: word for word, character in SEPARATORS.items()}

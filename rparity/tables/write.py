@@ -15,8 +15,8 @@ from rparity.tables.table import Table
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def with_columns(table: Table, added: Mapping[str, NDArray[np.float64]]) -> bytes:
-    """The cells as typed, then the added numbers, with the table's own separator and decimal mark."""
+def with_columns(table: Table, added: Mapping[str, NDArray[np.float64] | NDArray[np.object_]]) -> bytes:
+    """The cells as typed, then the added columns, with the table's own separator and decimal mark."""
     separator = ";" if table.decimal == "," else ","
     if isinstance(table.source, TextSource):
         separator = table.source.separator
@@ -36,6 +36,8 @@ def inert(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_SIGNS) and len(cell) > 1 and not is_number(cell) else cell
 
 
-def _spelt(number: float, decimal: str) -> str:
+def _spelt(number: float | str | None, decimal: str) -> str:
     """The shortest text that gives the number back."""
-    return "" if math.isnan(number) else repr(number).removesuffix(".0").replace(".", decimal)
+    if isinstance(number, str):
+        return inert(number)
+    return "" if number is None or math.isnan(number) else repr(number).removesuffix(".0").replace(".", decimal)

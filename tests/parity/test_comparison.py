@@ -12,6 +12,7 @@ from rparity.parity.compare import outcome
 from rparity.parity.compare.cells import CellCheck
 from rparity.parity.compare.names import match_names
 from rparity.parity.comparison import compare
+from rparity.parity.rules import DEFAULT_TOLERANCE
 
 LOANS = pd.DataFrame({"id": [1, 2, 3], "loan.amount": [10.0, 20.0, 30.0], "home": ["own", "rent", "own"]})
 
@@ -30,8 +31,8 @@ def rule(**keys):
         (1000.0, 1000.0, "exact"),
         (1000.0, 1000.0009, "within tolerance"),
         (1000.0, 1000.0011, "different"),
-        (0.0, 9e-10, "within tolerance"),
-        (0.0, 2e-9, "different"),
+        (0.0, 9e-14, "within tolerance"),
+        (0.0, 2e-12, "different"),
         (np.inf, np.inf, "exact"),
         (np.inf, 1e308, "different"),
         (1.0, np.nan, "different"),
@@ -147,5 +148,7 @@ def test_a_rule_that_cannot_apply_is_refused(keys, message):
 def test_a_comparer_gone_blind_misses_its_planted_errors_and_fails(monkeypatch):
     planted = compare_one(LOANS, LOANS).parity.planted_errors
     assert [error.caught for error in planted] == [True, True]
-    monkeypatch.setattr(outcome, "check_cells", lambda r, *_: CellCheck(np.zeros(len(r), bool), None))
+    monkeypatch.setattr(
+        outcome, "check_strip", lambda strip: (CellCheck(np.zeros(len(strip.r), bool), None), DEFAULT_TOLERANCE)
+    )
     assert compare_one(LOANS, LOANS).verdict == "fail"

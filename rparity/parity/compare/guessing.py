@@ -33,7 +33,7 @@ class Partner:
 def guess_partners(
     r: Named, python: Named, are_equal: Callable[[int, int], bool], least: float = CLEAR_LIKENESS
 ) -> dict[int, Partner]:
-    """Both sides hold what names left unpaired, by position. Of several that are equal, a like name or else the first."""
+    """Each side has what names left unpaired. Of several that are equal, one with a like name is taken."""
     partners: dict[int, Partner] = {}
     if len(r) * len(python) > MAX_EQUAL_PAIRS:
         return partners

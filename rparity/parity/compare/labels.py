@@ -13,29 +13,11 @@ ROW_NUMBER = re.compile(r"[1-9]\d*(\.\d+)*")
 # What as.data.frame(), data.frame() and statsmodels call columns that have no name.
 PLACEHOLDER = re.compile(r"[VXx]\d+")
 # These name their results by the rows of a data frame.
-ROW_NAMERS = set(
-    [
-        "predict",
-        "fitted",
-        "fitted.values",
-        "resid",
-        "residuals",
-        "rstandard",
-        "rstudent",
-        "hatvalues",
-        "cooks.distance",
-        "linear.predictors",
-        "model.matrix",
-        "model.frame",
-        "rowSums",
-        "rowMeans",
-        "as.matrix",
-        "data.matrix",
-        "subset",
-        "na.omit",
-        "order",
-    ]
-)
+ROW_NAMERS = {
+    "predict", "fitted", "fitted.values", "resid", "residuals", "rstandard", "rstudent", "hatvalues", "cooks.distance",
+    "linear.predictors", "model.matrix", "model.frame", "rowSums", "rowMeans", "as.matrix", "data.matrix", "subset",
+    "na.omit", "order",
+}  # fmt: skip
 LABELLING = re.compile(
     r"""\b(?:setNames|tapply|table|xtabs|rowsum|split|by|column_to_rownames)\(|names\([^()]*\)\s*(?:<-|=[^=])"""
     r"""|\b(?:row\.names|dimnames)\s*=\s*(?!FALSE|F\b|TRUE|T\b|NULL)|[`"']\d[\d.]*[`"']\s*=[^=]"""

@@ -33,55 +33,12 @@ P_VALUE_NAME = re.compile(r"Pr\(.*|P>.*|(.*[._ ])?p[._ -]?(val(ue)?s?|adj)([._ ]
 FOURTH_COLUMN = re.compile(r",\s*4L?\s*\]")
 ADDING = {"sum", "mean", "cumsum", "colSums", "rowSums", "colMeans", "rowMeans", "weighted.mean", "median", "quantile"}
 # They move, pick or multiply numbers, and so cannot cancel.
-KEEPING = ADDING | set(
-    [
-        "c",
-        "rep",
-        "list",
-        "data.frame",
-        "tibble",
-        "data.table",
-        "matrix",
-        "cbind",
-        "rbind",
-        "unname",
-        "unlist",
-        "setNames",
-        "as.numeric",
-        "as.vector",
-        "t",
-        "sqrt",
-        "abs",
-        "min",
-        "max",
-        "pmin",
-        "pmax",
-        "prod",
-        "cumprod",
-        "sort",
-        "rev",
-        "head",
-        "tail",
-        "ifelse",
-        "if",
-        "signif",
-        "numeric",
-        "length",
-        "nrow",
-        "print",
-        "cat",
-        "sprintf",
-        "paste",
-        "paste0",
-        "format",
-        "read.csv",
-        "read_csv",
-        "fread",
-        "write.csv",
-        "write_csv",
-        "checkpoint",
-    ]
-)
+KEEPING = ADDING | {
+    "c", "rep", "list", "data.frame", "tibble", "data.table", "matrix", "cbind", "rbind", "unname", "unlist",
+    "setNames", "as.numeric", "as.vector", "t", "sqrt", "abs", "min", "max", "pmin", "pmax", "prod", "cumprod", "sort",
+    "rev", "head", "tail", "ifelse", "if", "signif", "numeric", "length", "nrow", "print", "cat", "sprintf", "paste",
+    "paste0", "format", "read.csv", "read_csv", "fread", "write.csv", "write_csv", "checkpoint",
+}  # fmt: skip
 CANCELLING = {"-", "diff", "scale", "resid", "residuals", "solve", "cor", "cov", "%*%", "crossprod"}
 RESCALING = {"/", "scale", "cor", "solve", "lm", "glm", "prcomp", "poly", "log"}
 COEFFICIENTS = {"coef", "coefficients"}

@@ -12,27 +12,10 @@ from rparity.parity.rules import STD_ERROR_RTOL, STD_ERRORS
 
 FITTERS = {"glm", "glm.nb", "glm.fit"}
 # Only these reach the weights of a fit's last iteration.
-READERS = set(
-    [
-        "summary",
-        "summary.glm",
-        "vcov",
-        "confint.default",
-        "se.fit",
-        "tidy",
-        "coeftest",
-        "vif",
-        "vcovHC",
-        "linearHypothesis",
-        "waldtest",
-        "wald.test",
-        "hatvalues",
-        "rstandard",
-        "rstudent",
-        "cooks.distance",
-        "varImp",
-    ]
-)
+READERS = {
+    "summary", "summary.glm", "vcov", "confint.default", "se.fit", "tidy", "coeftest", "vif", "vcovHC",
+    "linearHypothesis", "waldtest", "wald.test", "hatvalues", "rstandard", "rstudent", "cooks.distance", "varImp",
+}  # fmt: skip
 # A summary also holds what owes nothing to the standard errors.
 SETTLED = re.compile(
     r"""\$(aic|deviance|null\.deviance|df\.\w+|deviance\.resid|estimate|fit)\b|,\s*(1L?|["']Estimate["'])\s*\]"""

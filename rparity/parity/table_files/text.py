@@ -1,0 +1,127 @@
+"""Text and workbooks. What a program wrote is read by polars; what a person shaped, as every command reads it."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rparity.errors import InputError
+from rparity.parity.content import Array, Column, Frame
+from rparity.parity.table_files.layout import Layout, likely_has_header, plain_layout
+from rparity.parity.table_files.spelt import typed_column, with_last_digit
+from rparity.parity.table_files.typed import column_of
+from rparity.tables.columns import Kind
+from rparity.tables.decimal_mark import find_decimal
+from rparity.tables.limits import MAX_FILE_BYTES, TO_COMPARE
+from rparity.tables.options import ReadOptions, checked_decimal, missing_markers
+from rparity.tables.read import table_in
+from rparity.tables.spelling import GROUP_MARKS, MINUS, PLAIN_NUMBER
+from rparity.tables.text_file import checked_encoding, decode
+from rparity.tables.workbook import workbook_kind
+
+FRACTION = re.compile(r"-?(0|[1-9]\d*)\.\d+([eE][-+]?\d+)?")
+
+
+def read_text(path: Path, head: bytes, options: ReadOptions, like: Frame | None) -> Frame:
+    whole = len(head) == path.stat().st_size
+    if (
+        not workbook_kind(head)
+        and checked_encoding(options.encoding) == "utf-8"
+        and not re.search(rb"\r(?!\n|\Z)", head)
+    ):
+        text = decode(path.name, head if whole else head[: head.rfind(b"\n") + 1], "utf-8")
+        if layout := plain_layout(path.name, text, options):
+            with suppress(pl.exceptions.PolarsError):
+                return _refusing_prose(path, _read_plain(path, layout, options, like))
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(
+            f"{path.name} has more than {MAX_FILE_BYTES:,} bytes, so it must be plain UTF-8: a header, then rows of "
+            "the same number of cells."
+        )
+    return _refusing_prose(path, _read_shaped(path, options))
+
+
+def _refusing_prose(path: Path, frame: Frame) -> Frame:
+    only = frame.items[0][1] if len(frame.items) == 1 and not frame.index else None
+    if ".txt" in path.name.lower() and isinstance(only, Array) and (only.column.is_text or not frame.rows):
+        raise InputError(f"{path.name} holds lines of text, and no table.")
+    return frame
+
+
+def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | None) -> Frame:
+    markers = missing_markers(options.missing)
+    decimal = checked_decimal(options.decimal) or _decimal(path.name, layout, markers)
+    samples = [[cell for cell in cells if cell and cell not in markers] for cells in zip(*layout.rows, strict=True)]
+    # Fractions are parsed as they are read. Whole numbers may be codes, so their text is looked at first.
+    fractions = [
+        decimal == "." and any(map(FRACTION.fullmatch, cells)) and all(map(PLAIN_NUMBER["."].fullmatch, cells))
+        for cells in samples
+    ]
+    has_header = layout.has_header if layout.has_header is not None else likely_has_header(layout)
+
+    def read(fractions: Sequence[bool], has_header: bool, null_values: Sequence[str]) -> pl.DataFrame:
+        types = [pl.Float64 if k < len(fractions) and fractions[k] else pl.String for k in range(len(layout.first))]
+        return pl.read_csv(
+            path,
+            has_header=False,
+            skip_rows=has_header,
+            separator=layout.separator,
+            schema={f"column_{k + 1}": dtype for k, dtype in enumerate(types)},
+            null_values=[*null_values, ""],
+            glob=False,
+            raise_if_empty=False,
+        )
+
+    try:
+        table = read(fractions, has_header, markers)
+    except pl.exceptions.ComputeError:
+        table = read((), has_header, markers)
+    if layout.has_header is None and like and like.rows - table.height == (1 if has_header else -1):
+        has_header = not has_header
+        table = read((), has_header, markers)
+    TO_COMPARE.check(path.name, *table.shape)
+    absent = pl.all_horizontal(pl.all().is_null())
+    if table.width > 1 and not (like and like.rows == table.height) and table.select(absent.any()).item():
+        table = table.filter(~read((), has_header, ()).select(absent).to_series())
+    columns = []
+    for k, name in enumerate(table.columns):
+        series = table.drop_in_place(name)
+        parsed = with_last_digit(column_of(series), samples[k]) if series.dtype == pl.Float64 else None
+        columns.append(parsed or typed_column(series, decimal))
+    return _frame(layout.first if has_header else [""] * len(columns), columns, has_header and not layout.first[0])
+
+
+def _decimal(name: str, layout: Layout, markers: Sequence[str]) -> str:
+    """Between semicolons a comma is taken for the decimal mark, where the first rows show none."""
+    cells = zip(layout.first, zip(*layout.rows, strict=True), strict=False)
+    values = {
+        column: np.array(list(dict.fromkeys(t for t in texts if t and t not in markers)), object)
+        for column, texts in cells
+    }
+    marked = any("." in text or "," in text for texts in values.values() for text in texts)
+    if layout.separator == ";" and not marked:
+        return ","
+    return find_decimal(values, layout.separator, lambda column, text: name)
+
+
+def _read_shaped(path: Path, options: ReadOptions) -> Frame:
+    table = table_in(path, path.read_bytes(), options, keep_totals=True)
+    first = min(table.positions.values()) - table.has_row_numbers
+    columns, names = [], table.header.names
+    kept = [k for k, name in enumerate(names) if name or k == first]
+    for k in kept:
+        texts = pl.Series(table.body.cells[:, k].tolist(), dtype=pl.String).replace([*table.missing, ""], None)
+        if table.kinds.get(names[k]) is Kind.DRESSED_NUMBER:
+            texts = texts.str.replace_all(f"[{GROUP_MARKS[table.decimal]}]", "").str.replace(MINUS, "-")
+        columns.append(typed_column(texts, table.decimal))
+    return _frame([names[k] for k in kept], columns, not names[first])
+
+
+def _frame(names: list[str], columns: list[Column], has_index: bool) -> Frame:
+    """Row names that run from 0 or 1 in order say nothing, and are left out."""
+    items, rows = tuple(zip(names, map(Array.vector, columns), strict=True)), len(columns[0])
+    counts = not columns[0].is_text and any(np.array_equal(columns[0].cells, np.arange(rows) + k) for k in (0, 1))
+    return Frame(items[has_index:], rows, items[:1] if has_index and not counts else ())
