@@ -34,7 +34,16 @@ def print_validation(results: Results) -> None:
                 f"{sample.calibration.brier:.4f}" if sample.calibration else "",
             )
     console.print(table)
+    lights = Table("Test", "Light", Column("Reading", overflow="fold"), box=box.SIMPLE_HEAD, pad_edge=False)
+    for light in results.lights:
+        lights.add_row(light.name, light.colour or "not tested", light.reading)
+    console.print(lights)
     _print_findings(console, results)
+    if previous := results.previous:
+        for label, findings in (("Closed", previous.closed), ("Not retested", previous.not_retested)):
+            for finding in findings:
+                console.print(f"{label}: {finding.title}")
+    console.print(f"Model tests: {results.light}.", style="bold")
 
 
 def print_robustness(results: Results) -> None:
@@ -48,8 +57,11 @@ def print_robustness(results: Results) -> None:
 
 def _print_findings(console: Console, results: Results) -> None:
     for finding in results.findings:
-        console.print(f"Finding ({finding.severity}): {finding.title}", style="bold")
+        status = f", {finding.status}" if finding.status else ""
+        console.print(f"Finding ({finding.severity}{status}): {finding.title} [{finding.id}]", style="bold")
         console.print(f"{finding.detail} {finding.remedy}\n")
+    for id in results.unused_responses:
+        announce(f"The narrative answers {id!r}, which this run did not raise.")
 
 
 def _plain_console() -> Console:

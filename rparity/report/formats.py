@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 
 ABSENT = "–"
-SMALLEST_PRINTED_P = 0.001
+SMALLEST_PRINTED_P, SMALLEST_PRINTED_TAIL = 0.001, 1e-9
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -63,6 +63,24 @@ def p_value(value: float) -> str:
     return f"<{SMALLEST_PRINTED_P}" if value < SMALLEST_PRINTED_P else f"{value:.3f}"
 
 
+@_number_format
+def tail(value: float) -> str:
+    """A p-value that may be multiplied by the number of tests, so that its order of magnitude matters."""
+    if value < SMALLEST_PRINTED_TAIL:
+        return f"<{_short_exponent(f'{SMALLEST_PRINTED_TAIL:g}')}"
+    return _short_exponent(f"{value:.1e}") if value < SMALLEST_PRINTED_P else f"{value:.{4 if value < 0.01 else 3}f}"
+
+
+@_number_format
+def rate(share: float) -> str:
+    """A PD or an event rate, which may be a few hundredths of a percent."""
+    return f"{share:z.{3 if 0 < share < 0.001 else 2}%}"
+
+
+def rate_interval(ends: tuple[float, float]) -> str:
+    return " to ".join(map(rate, ends))
+
+
 def interval(ends: tuple[float, float] | None, decimals: int = 3) -> str:
     return ABSENT if ends is None else " to ".join(fixed(end, decimals) for end in ends)
 
@@ -94,7 +112,18 @@ def _short_exponent(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text)
 
 
-FILTERS = {
-    spell.__name__: spell
-    for spell in (fixed, signed, significant, small, count, percent, p_value, interval, distinct, counted, shortened)
-}
+_OF_NUMBERS = (
+    fixed,
+    signed,
+    significant,
+    small,
+    count,
+    percent,
+    p_value,
+    tail,
+    rate,
+    rate_interval,
+    interval,
+    distinct,
+)
+FILTERS = {spell.__name__: spell for spell in (*_OF_NUMBERS, counted, shortened)}

@@ -11,6 +11,7 @@ from rparity.errors import InputError, suggestion
 from rparity.report.evidence import Evidence
 from rparity.report.figures.catalogue import FIGURES
 from rparity.report.formats import FILTERS, printable
+from rparity.report.markdown import first_paragraph, markdown
 
 OUR_TEMPLATES = Path(__file__).with_name("templates")
 MAIN_TEMPLATE = "report.html"
@@ -59,7 +60,7 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
         undefined=StrictUndefined,
         lstrip_blocks=True,
     )
-    environment.filters.update(FILTERS)
+    environment.filters.update(FILTERS, markdown=markdown, first_paragraph=first_paragraph)
     return environment
 
 

@@ -19,7 +19,7 @@ class Finding(Part):
     """Something that a validator should act on. Its texts are plain, never markup.
 
     `about` keeps the faults of a port apart from those of a model. `test` is the policy's test that raised it, and
-    `subjects` are the scores, grades and segments at fault, by which a later run knows it again.
+    `subjects` pair each score at fault with the grade or segment, if any: by them a later run knows it again.
     """
 
     id: str
@@ -29,7 +29,7 @@ class Finding(Part):
     remedy: str
     about: Literal["parity", "model"] = "model"
     test: str | None = None
-    subjects: list[str] = []
+    subjects: list[tuple[str, str]] = []
     status: Literal["new", "open"] | None = None
 
 

@@ -4,11 +4,23 @@ from datetime import datetime
 from typing import Literal
 
 from rparity.results.base import Colour, Criterion, Finding, Part, Provenance, Verdict
-from rparity.results.narrative import Narrative
+from rparity.results.narrative import Narrative, Response
 from rparity.results.parity import FirstDivergence, Parity
+from rparity.results.policy import Light, Policy
+from rparity.results.previous import Previous
+from rparity.results.rating import RatingScale
 from rparity.results.robustness import Robustness
 from rparity.results.study import Study
 from rparity.results.validation import Equivalence, ModelComparison, ModelValidation, ScoredData
+
+PARITY_IDS_OF_FORMAT_1 = (
+    "unchecked",
+    "forest-engine",
+    "accepted-difference",
+    "not-covered",
+    "nothing-compared",
+    "blind-check",
+)
 
 
 class Results(Part):
@@ -34,7 +46,11 @@ class Results(Part):
     models: dict[str, ModelValidation] = {}
     comparisons: list[ModelComparison] = []
     robustness: Robustness | None = None
+    rating_scale: RatingScale | None = None
     light: Colour | None = None
+    lights: list[Light] = []
+    policy: Policy | None = None
+    previous: Previous | None = None
     narrative: Narrative | None = None
     provenance: Provenance
     logo: str | None = None
@@ -47,6 +63,22 @@ class Results(Part):
         if self.kind == "validation":
             return f"model tests: {self.light}" if self.light else "model validation"
         return "robustness of unit weights" if self.kind == "robustness" else f"verdict: {self.verdict} (parity with R)"
+
+    def is_about_parity(self, finding: Finding) -> bool:
+        if self.format == 1 and (finding.id in PARITY_IDS_OF_FORMAT_1 or finding.title.endswith("differs from R")):
+            return True
+        return finding.about == "parity" or self.kind in ("audit", "comparison")
+
+    def response_to(self, finding: Finding) -> Response | None:
+        responses = self.narrative.findings if self.narrative else {}
+        return responses.get(finding.id) or responses.get(finding.test or "")
+
+    @property
+    def unused_responses(self) -> dict[str, Response]:
+        """The narrative's responses to findings that neither this run nor the previous one raised."""
+        earlier = [*self.previous.closed, *self.previous.not_retested] if self.previous else []
+        raised = {name for finding in (*self.findings, *earlier) for name in (finding.id, finding.test)}
+        return {id: one for id, one in (self.narrative.findings if self.narrative else {}).items() if id not in raised}
 
     def derived_verdict(self) -> Verdict:
         """The verdict that the recorded evidence supports, whatever `verdict` says."""

@@ -6,8 +6,10 @@ A statistic that the data cannot give is None.
 from typing import Literal
 
 from rparity.results.base import Part
+from rparity.results.rates import Band, Grade, Group, Interval, LeftOut, Period, Segment
+from rparity.results.rating import AucAgainstInitial
 
-Interval = tuple[float, float]
+Scale = Literal["probability", "percent", "taken as percent", "may be percent", "rank"]
 
 
 class RocPoints(Part):
@@ -18,34 +20,16 @@ class RocPoints(Part):
 
 
 class Confusion(Part):
-    """The counts at the threshold that makes sensitivity plus specificity largest."""
+    """The counts at the threshold that makes sensitivity plus specificity largest; with weights, their sums."""
 
     threshold: float
-    true_positives: int
-    false_positives: int
-    true_negatives: int
-    false_negatives: int
+    true_positives: int | float
+    false_positives: int | float
+    true_negatives: int | float
+    false_negatives: int | float
     sensitivity: float
     specificity: float
     accuracy: float
-
-
-class Band(Part):
-    """The rows whose probability is above `lower` and at most `upper`; the first band includes `lower`.
-
-    Both p-values are one-sided: a small one says that the probability is too low. `observed_ci` is the
-    95% Jeffreys interval of the observed rate.
-    """
-
-    lower: float
-    upper: float
-    rows: int
-    events: int
-    predicted: float
-    observed: float
-    observed_ci: Interval
-    binomial_p: float
-    jeffreys_p: float
 
 
 class HosmerLemeshow(Part):
@@ -59,6 +43,9 @@ class Calibration(Part):
 
     `certain_rows` have a probability of exactly 0 or 1, so no log odds, and are left out of that regression;
     `certain_and_wrong` of them had the other outcome. `notes` say why a statistic is None or weak.
+
+    `bands` are deciles. `levels` keep a small group apart: one for each PD if there are few, or else for each range
+    of a fixed scale.
     """
 
     brier: float
@@ -72,6 +59,7 @@ class Calibration(Part):
     certain_and_wrong: int
     hosmer_lemeshow: HosmerLemeshow | None
     bands: list[Band]
+    levels: list[Band] = []
     notes: list[str]
 
 
@@ -88,6 +76,9 @@ class SampleValidation(Part):
     roc: RocPoints
     confusion: Confusion
     calibration: Calibration | None
+    auc_error: float | None = None
+    portfolio: Group | None = None
+    grades: list[Grade] = []
 
 
 class PsiBin(Part):
@@ -117,7 +108,11 @@ class Stability(Part):
 
 
 class ModelValidation(Part):
-    """One model on every sample, the baseline first. The first five figures are those of `sample`."""
+    """One model on every sample, the baseline first. The first five figures are those of `sample`.
+
+    So are `portfolio`, `grades` and `segments`. `periods` cover all rows, in time order. `recent` is the last window
+    of periods, and `recent_grades` its grades. `pd_by_grade` says that all rows of a grade share one score.
+    """
 
     auc: float
     auc_ci: Interval | None
@@ -129,6 +124,15 @@ class ModelValidation(Part):
     distinct_scores: int
     samples: list[SampleValidation]
     stability: list[Stability]
+    portfolio: Group | None = None
+    grades: list[Grade] = []
+    pd_by_grade: bool = False
+    periods: list[Period] = []
+    recent: Period | None = None
+    recent_grades: list[Grade] = []
+    segments: list[Segment] = []
+    auc_against_initial: AucAgainstInitial | None = None
+    left_out: LeftOut | None = None
 
 
 class ModelComparison(Part):
@@ -166,8 +170,21 @@ class Equivalence(Part):
         return self.difference_ci is not None and max(map(abs, self.difference_ci)) < self.margin
 
 
+class FaultyCells(Part):
+    """`first` is the place in the file of the first of them."""
+
+    column: str
+    rows: int
+    first: str
+
+
 class ScoredData(Part):
-    """The table that `rparity validate` read. `rows` have an outcome and a sample."""
+    """The table that `rparity validate` read. `rows` have an outcome, a sample and a weight above 0.
+
+    `samples_in_order` is false where nothing shows that the samples follow each other. `scales` says how each score
+    was read. `gaps` are empty cells, and `strays` are scores outside 0 to 1 among probabilities. Of the obligors
+    that have the event and are seen in the next period, `repeated_events` is the share that have it again.
+    """
 
     file: str
     reading: dict[str, str]
@@ -177,3 +194,13 @@ class ScoredData(Part):
     sample_column: str | None
     rows_in_file: int
     rows: int
+    columns: dict[str, str] = {}
+    samples_in_order: bool = True
+    total_weight: float | None = None
+    zero_weight_rows: int = 0
+    periods: list[str] = []
+    initial_rows: str | None = None
+    scales: dict[str, Scale] = {}
+    gaps: list[FaultyCells] = []
+    strays: list[FaultyCells] = []
+    repeated_events: float | None = None

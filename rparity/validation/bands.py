@@ -3,40 +3,41 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
-from rparity.results.validation import Band, HosmerLemeshow
+from rparity.results.rates import Band
+from rparity.results.validation import HosmerLemeshow
 from rparity.validation.bins import bin_numbers, inner_edges
-from rparity.validation.inference import SIGNIFICANCE
+from rparity.validation.rates import GroupRates
+from rparity.validation.sample import Doubles, Groups, Rows
+
+# More values than a master scale or a set of retail pools has are taken as a continuous score.
+MAX_LEVELS = 100
+# The steps of a usual master scale, each about 1.5 times the one before.
+SCALE_PERCENTS = (0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 7.5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90)
 
 
-def calibration_bands(outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> list[Band]:
-    edges = inner_edges(probabilities)
-    numbers = bin_numbers(probabilities, edges)
-    limits = [probabilities.min(), *edges, probabilities.max()]
+def calibration_bands(rows: Rows) -> list[Band]:
+    """Deciles of `rows`, whose scores are probabilities."""
+    return _bands(rows, inner_edges(rows))
+
+
+def calibration_levels(rows: Rows) -> list[Band]:
+    """A band for each PD, or each step of a fixed scale. A decile would merge a small, risky group with safer rows."""
+    values = np.unique(rows.scores)
+    if values.size <= MAX_LEVELS:
+        return [band.model_copy(update={"lower": band.upper}) for band in _bands(rows, values[:-1])]
+    edges = np.array(SCALE_PERCENTS) / 100
+    return _bands(rows, edges[(edges >= values[0]) & (edges < values[-1])])
+
+
+def _bands(rows: Rows, edges: Doubles) -> list[Band]:
+    limits = [rows.scores.min(), *edges, rows.scores.max()]
+    rates = GroupRates(rows, Groups([""] * (edges.size + 1), bin_numbers(rows.scores, edges)))
     return [
-        _band(limits[band], limits[band + 1], outcomes[numbers == band], probabilities[numbers == band])
-        for band in range(edges.size + 1)
+        Band(lower=limits[band], upper=limits[band + 1], predicted=rates.pd[band], **rates.fields(band))
+        for band in np.flatnonzero(rates.rows).tolist()
     ]
-
-
-def _band(lower: float, upper: float, outcomes: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> Band:
-    rows, events, predicted = outcomes.size, int(outcomes.sum()), float(probabilities.mean())
-    posterior = (events + 0.5, rows - events + 0.5)
-    lowest, highest = stats.beta.ppf([SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2], *posterior)
-    return Band(
-        lower=lower,
-        upper=upper,
-        rows=rows,
-        events=events,
-        predicted=predicted,
-        observed=events / rows,
-        # The interval must reach an observed rate of 0 or 1, which no quantile of the posterior does.
-        observed_ci=(lowest if events else 0.0, highest if events < rows else 1.0),
-        binomial_p=stats.binom.sf(events - 1, rows, predicted),
-        jeffreys_p=stats.beta.cdf(predicted, *posterior),
-    )
 
 
 def hosmer_lemeshow(bands: list[Band]) -> HosmerLemeshow | None:
@@ -52,5 +53,5 @@ def hosmer_lemeshow(bands: list[Band]) -> HosmerLemeshow | None:
 
 
 def _chi_square(band: Band) -> float:
-    variance = band.predicted * (1 - band.predicted) / band.rows
+    variance = band.predicted * (1 - band.predicted) / (band.effective_rows or band.rows)
     return (band.observed - band.predicted) ** 2 / variance if variance else math.inf

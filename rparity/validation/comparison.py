@@ -1,7 +1,6 @@
 """Whether one model's Gini is really above another's."""
 
 import math
-import warnings
 from collections.abc import Mapping
 from itertools import combinations
 
@@ -9,11 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from rparity import r
-from rparity.errors import RWarning
 from rparity.results.validation import ModelComparison
-from rparity.validation.discrimination import Ranking
-from rparity.validation.inference import t_interval
+from rparity.validation.discrimination import Ranking, delong_error
+from rparity.validation.inference import normal_interval, t_interval
 
 # Twelve models make 66 pairs, which nobody reads.
 MAX_MODELS_FOR_ALL_PAIRS = 4
@@ -65,18 +62,15 @@ def _corrected_t_test(
 
 
 def _delong_test(first: str, second: str, better: Ranking, worse: Ranking) -> ModelComparison:
-    # pROC warns of opposite directions, as it picks them from the data; here they were stated.
-    with warnings.catch_warnings(action="ignore", category=RWarning):
-        test = r.roc_test(better.curve, worse.curve, method="delong")
-    lower, upper = test.conf_int or (math.nan, math.nan)
-    varies = lower < upper
+    difference = better.auc - worse.auc
+    error = delong_error(better.sample, better.placements() - worse.placements())
     return ModelComparison(
         first=first,
         second=second,
         method="delong",
         sample=better.sample.name,
-        difference=2 * (better.auc - worse.auc),
-        difference_ci=(2 * lower, 2 * upper) if varies else None,
-        statistic=test.statistic if varies else None,
-        p_value=test.p_value if varies else None,
+        difference=2 * difference,
+        difference_ci=normal_interval(2 * difference, 2 * error) if error else None,
+        statistic=difference / error if error else None,
+        p_value=2 * stats.norm.sf(abs(difference) / error) if error else None,
     )

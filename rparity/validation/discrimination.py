@@ -1,15 +1,15 @@
-"""How well scores rank events above non-events."""
+"""How well scores rank events above non-events. Without weights every figure is pROC's."""
 
 import math
-import warnings
 from functools import cached_property
 
 import numpy as np
 
-from rparity import r
-from rparity.errors import RWarning
-from rparity.results.validation import Confusion, Interval, RocPoints
-from rparity.validation.sample import Sample
+from rparity.r.roc_curves.points import area, midpoints
+from rparity.results.rates import Interval
+from rparity.results.validation import Confusion, RocPoints
+from rparity.validation.inference import normal_interval
+from rparity.validation.sample import Doubles, Rows
 
 # A curve's length along its two axes is 2, so a step of 2/200 is finer than a printed line is thick.
 ROC_STEPS = 200
@@ -17,52 +17,93 @@ ROC_DECIMALS = 5
 
 
 class Ranking:
-    """A sample's ROC curve. The direction is stated, not picked, so that a backward score shows."""
+    """The ROC curve of rows with both outcomes. The direction is stated, not picked, so that a backward score shows."""
 
-    def __init__(self, sample: Sample, higher_is_event: bool = True) -> None:
+    def __init__(self, sample: Rows, higher_is_event: bool = True) -> None:
         self.sample = sample
         self.higher_is_event = higher_is_event
-        self.events = int(sample.outcomes.sum())
-        self.non_events = sample.outcomes.size - self.events
-        self.curve = r.roc(sample.outcomes, sample.scores, direction="<" if higher_is_event else ">")
-        self.auc = float(self.curve.auc)
+        self._sign = 1.0 if higher_is_event else -1.0
+        self._values, self._positions = np.unique(self._sign * sample.scores, return_inverse=True)
+        self._events_below = _running(np.bincount(self._positions, sample.mass * sample.outcomes))
+        self._others_below = _running(np.bincount(self._positions, sample.mass * ~sample.outcomes))
+        self.specificities, self.sensitivities = _curve(self._events_below, self._others_below)
+        self.auc = area(self.specificities, self.sensitivities)
+
+    def placements(self) -> Doubles:
+        """For each row, the share of the other outcome that it is ranked rightly against. A tie counts half."""
+        of_events = (self.specificities[1:] + self.specificities[:-1]) / 2
+        of_others = (self.sensitivities[1:] + self.sensitivities[:-1]) / 2
+        return np.where(self.sample.outcomes, of_events[self._positions], of_others[self._positions])
 
     @cached_property
-    def variance(self) -> float:
-        """DeLong's variance of the AUC; NaN where a class has one row."""
-        return self.curve.placements.variance()
+    def error(self) -> float | None:
+        """DeLong's standard error of the AUC; None where a class has one row."""
+        return delong_error(self.sample, self.placements())
 
     def auc_interval(self) -> Interval | None:
-        with warnings.catch_warnings(action="ignore", category=RWarning):  # an AUC of 1 becomes a finding
-            lower, _, upper = self.curve.ci()
-        return None if math.isnan(lower) else (lower, upper)
+        if self.error is None:
+            return None
+        lower, upper = normal_interval(self.auc, self.error)
+        return max(lower, 0.0), min(upper, 1.0)
 
     def ks(self) -> float:
         """The largest gap, either way, between the score distributions of events and non-events."""
-        return float(np.abs(self.curve.sensitivities + self.curve.specificities - 1).max())
+        return float(np.abs(self.sensitivities + self.specificities - 1).max())
+
+    def expected_auc(self, chances: Doubles) -> float | None:
+        """The AUC that these scores would have if each row had the event with its chance."""
+        mass = self.sample.mass
+        events, others = (_running(np.bincount(self._positions, mass * share)) for share in (chances, 1 - chances))
+        return area(*_curve(events, others)) if events[-1] and others[-1] else None
 
     def confusion(self) -> Confusion:
         """Youden's threshold. Of several that pROC finds tied, the one that flags the most rows."""
-        hits = np.rint(self.curve.sensitivities * self.events).astype(np.int64)
-        rejections = np.rint(self.curve.specificities * self.non_events).astype(np.int64)
-        best = int(np.argmax(self.curve.sensitivities + self.curve.specificities))
+        best = int(np.argmax(self.sensitivities + self.specificities))
+        events, others = self._events_below[-1], self._others_below[-1]
+        misses, rejections = self._events_below[best], self._others_below[best]
+        count = int if self.sample.weights is None else float
         return Confusion(
-            threshold=self.curve.thresholds[best],
-            true_positives=hits[best],
-            false_positives=self.non_events - rejections[best],
-            true_negatives=rejections[best],
-            false_negatives=self.events - hits[best],
-            sensitivity=self.curve.sensitivities[best],
-            specificity=self.curve.specificities[best],
-            accuracy=(hits[best] + rejections[best]) / self.sample.outcomes.size,
+            threshold=self._sign * midpoints(self._values)[best],
+            true_positives=count(events - misses),
+            false_positives=count(others - rejections),
+            true_negatives=count(rejections),
+            false_negatives=count(misses),
+            sensitivity=self.sensitivities[best],
+            specificity=self.specificities[best],
+            accuracy=(events - misses + rejections) / (events + others),
         )
 
     def roc_points(self) -> RocPoints:
         """The points on both sides of each step along the curve, so that the corners of long ties stay."""
-        across, up = 1 - self.curve.specificities[::-1], self.curve.sensitivities[::-1]
+        across, up = 1 - self.specificities[::-1], self.sensitivities[::-1]
         after = np.searchsorted(across + up, np.linspace(0, 2, ROC_STEPS + 1))
         kept = np.unique(np.clip([after - 1, after], 0, across.size - 1))
         return RocPoints(
             false_positive_rate=across[kept].round(ROC_DECIMALS).tolist(),
             true_positive_rate=up[kept].round(ROC_DECIMALS).tolist(),
         )
+
+
+def delong_error(rows: Rows, placements: Doubles) -> float | None:
+    """The standard error of an AUC, or of the difference of two, from its placements.
+
+    Each outcome adds the linearised variance of its weighted mean placement, which without weights is DeLong's term.
+    """
+    variance = 0.0
+    for members in (rows.outcomes, ~rows.outcomes):
+        mass, values = rows.mass[members], placements[members]
+        if mass.size < 2:
+            return None
+        if np.ptp(values):
+            deviations = mass * (values - np.average(values, weights=mass))
+            variance += (deviations**2).sum() / mass.sum() ** 2 * mass.size / (mass.size - 1)
+    return math.sqrt(variance)
+
+
+def _running(amounts: Doubles) -> Doubles:
+    return np.concatenate([[0], amounts.cumsum()])
+
+
+def _curve(events_below: Doubles, others_below: Doubles) -> tuple[Doubles, Doubles]:
+    """The specificity and the sensitivity of each cut."""
+    return others_below / others_below[-1], (events_below[-1] - events_below) / events_below[-1]

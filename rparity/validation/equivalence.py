@@ -62,4 +62,4 @@ def equivalence_finding(model: str, test: Equivalence) -> Finding:
         "a leaf, while scikit-learn draws more predictors and splits further."
     )
     detail = f"{measured} {meaning} {cause}"
-    return Finding(id="forest-engine", severity="high", title=title, detail=detail, remedy=remedy)
+    return Finding(id="forest-engine", severity="high", title=title, detail=detail, remedy=remedy, about="parity")

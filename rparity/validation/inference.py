@@ -2,7 +2,7 @@
 
 from scipy import stats
 
-from rparity.results.validation import Interval
+from rparity.results.rates import Interval
 
 SIGNIFICANCE = 0.05
 

@@ -1,53 +1,96 @@
-"""How far a sample has moved from the baseline: in its scores (PSI) and in its AUC."""
+"""How far rows have moved from a baseline: in their scores (PSI) and in their AUC."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
+from rparity.results.rating import AucAgainstInitial
 from rparity.results.validation import PsiBin, Stability
-from rparity.validation.bins import bin_counts, inner_edges
+from rparity.validation.bins import bin_totals, inner_edges
 from rparity.validation.discrimination import Ranking
 from rparity.validation.inference import normal_interval
+from rparity.validation.sample import Rows
 
 # An empty bin would make the PSI infinite, so it counts as half a row.
 EMPTY_BIN_ROWS = 0.5
 
 
+class Shift(NamedTuple):
+    psi: float
+    p_value: float | None
+    bins: list[PsiBin]
+
+
+class InitialAuc(NamedTuple):
+    """`error` is None for a value that was only stated."""
+
+    source: str
+    auc: float
+    error: float | None = None
+
+
+class Baseline:
+    """The distribution of scores that others are compared with."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._edges, self._size = inner_edges(rows), rows.kish_size
+        self._shares = bin_totals(rows, self._edges) / rows.repeats.sum()
+
+    def shift(self, other: Rows) -> Shift:
+        """The two are taken to be independent."""
+        totals, limits = bin_totals(other, self._edges), [-math.inf, *self._edges, math.inf]
+        found = np.where(totals > 0, totals, EMPTY_BIN_ROWS) / totals.sum()
+        contributions = (found - self._shares) * np.log(found / self._shares)
+        bins = [
+            PsiBin(
+                lower=limits[number],
+                upper=limits[number + 1],
+                baseline_share=self._shares[number],
+                sample_share=totals[number] / totals.sum(),
+                contribution=contributions[number],
+            )
+            for number in range(totals.size)
+        ]
+        psi, chance_scale = sum(contributions.tolist()), 1 / self._size + 1 / other.kish_size
+        return Shift(psi, stats.chi2.sf(psi / chance_scale, len(bins) - 1) if len(bins) > 1 else None, bins)
+
+
 def stability(baseline: Ranking, other: Ranking) -> Stability:
     """The two samples are taken to be independent."""
-    bins = psi_bins(baseline.sample.scores, other.sample.scores)
-    psi = sum(entry.contribution for entry in bins)
-    chance_scale = 1 / baseline.sample.scores.size + 1 / other.sample.scores.size
+    shift = Baseline(baseline.sample).shift(other.sample)
     change = other.auc - baseline.auc
-    error = math.sqrt(baseline.variance + other.variance)
+    error = 0 if baseline.error is None or other.error is None else math.hypot(baseline.error, other.error)
     return Stability(
         baseline=baseline.sample.name,
         sample=other.sample.name,
-        psi=psi,
-        psi_p_value=stats.chi2.sf(psi / chance_scale, len(bins) - 1) if len(bins) > 1 else None,
-        bins=bins,
+        psi=shift.psi,
+        psi_p_value=shift.p_value,
+        bins=shift.bins,
         auc_change=change,
-        auc_change_ci=normal_interval(change, error) if error > 0 else None,
-        auc_change_p_value=2 * stats.norm.sf(abs(change) / error) if error > 0 else None,
+        auc_change_ci=normal_interval(change, error) if error else None,
+        auc_change_p_value=2 * stats.norm.sf(abs(change) / error) if error else None,
     )
 
 
-def psi_bins(baseline: NDArray[np.float64], other: NDArray[np.float64]) -> list[PsiBin]:
-    edges = inner_edges(baseline)
-    limits = [-math.inf, *edges, math.inf]
-    expected = bin_counts(baseline, edges) / baseline.size
-    counts = bin_counts(other, edges)
-    found = np.maximum(counts, EMPTY_BIN_ROWS) / other.size
-    contributions = (found - expected) * np.log(found / expected)
-    return [
-        PsiBin(
-            lower=limits[number],
-            upper=limits[number + 1],
-            baseline_share=expected[number],
-            sample_share=counts[number] / other.size,
-            contribution=contributions[number],
-        )
-        for number in range(counts.size)
-    ]
+def auc_against_initial(initial: InitialAuc, current: Ranking) -> AucAgainstInitial:
+    fall = initial.auc - current.auc
+    statistic = fall / current.error if current.error else None
+    return AucAgainstInitial(
+        initial_source=initial.source,
+        current_source=current.sample.name,
+        initial=initial.auc,
+        initial_error=initial.error,
+        current=current.auc,
+        current_error=current.error,
+        statistic=statistic,
+        p_value=None if statistic is None else stats.norm.sf(statistic),
+        p_value_of_both=fall_p_value(fall, current.error, initial.error),
+    )
+
+
+def fall_p_value(fall: float, error: float | None, other_error: float | None = None) -> float | None:
+    """One-sided, for the difference between two independent estimates."""
+    spread = 0 if error is None else math.hypot(error, other_error or 0)
+    return float(stats.norm.sf(fall / spread)) if spread else None

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from rparity.validation.assess import assess_model
 from rparity.validation.criteria import validation_criteria
-from rparity.validation.findings import RULES, all_findings
+from rparity.validation.findings import all_findings
 from rparity.validation.sample import Sample
 
 
@@ -16,9 +16,13 @@ def draw(name, score=expit, rows=5000, mean=-1.0, spread=1.2, signal=1.0):
     return Sample(name, generator.random(rows) < expit(signal * log_odds), score(log_odds))
 
 
-def ids(*samples, probability=True, **options):
+def severities(*samples, probability=True, **options):
     model = assess_model(samples, probability=probability, **options)
-    return {finding.id for finding in all_findings({"model": model})}
+    return {finding.id: finding.severity for finding in all_findings({"model": model})}
+
+
+def ids(*samples, **options):
+    return set(severities(*samples, **options))
 
 
 FAULTS = {
@@ -27,13 +31,15 @@ FAULTS = {
     "hard-labels": lambda: ids(draw("test", lambda x: 1.0 * (x > 0)), probability=False),
     "near-perfect": lambda: ids(draw("test", signal=50), probability=False),
     "small-sample": lambda: ids(draw("test", rows=150), probability=False),
-    "miscalibrated": lambda: ids(draw("test", lambda x: expit(x + 0.5))),
     "large-population-shift": lambda: ids(draw("train"), draw("test", mean=0), probability=False),
     "population-shift": lambda: ids(draw("train"), draw("test", mean=-0.5), probability=False),
     "auc-fall": lambda: ids(draw("train"), draw("test", signal=0.5), probability=False),
 }
 FAULTS_AMONG_OTHERS = {
+    "miscalibrated": lambda: ids(draw("test", lambda x: expit(x + 0.5))),
+    "rate-overstated": lambda: ids(draw("test", lambda x: expit(x + 0.5))),
     "rate-understated": lambda: ids(draw("test", lambda x: expit(x - 0.5))),
+    "portfolio-understated": lambda: ids(draw("test", lambda x: expit(x - 0.5))),
     "calibration-slope": lambda: ids(draw("test", lambda x: expit(2 * x))),
     "certain-and-wrong": lambda: ids(draw("test", lambda x: expit(x).round(1))),
 }
@@ -49,8 +55,12 @@ def test_a_fault_of_calibration_raises_its_finding(fault):
     assert fault in FAULTS_AMONG_OTHERS[fault]()
 
 
-def test_every_rule_has_a_planted_fault():
-    assert {rule.id for rule in RULES} == FAULTS.keys() | FAULTS_AMONG_OTHERS.keys()
+@pytest.mark.parametrize(
+    ("factor", "worst"), [(0.5, "high"), (0.85, "medium"), (1, None), (1.25, "low"), (2, "medium")]
+)
+def test_severity_follows_the_size_and_the_direction_of_a_gap(factor, worst):
+    sample = draw("test", lambda x: factor * expit(x), rows=200_000, mean=-3.5, spread=0.6)
+    assert next(iter(severities(sample).values()), None) == worst
 
 
 def test_a_sound_model_raises_nothing():
@@ -73,6 +83,14 @@ def test_a_large_psi_by_chance_is_no_finding():
     assert [finding.id for finding in all_findings({"model": model})] == ["small-sample"]
 
 
+def test_one_default_in_a_small_safe_grade_is_judged_by_the_exact_test():
+    scores = np.repeat([0.0003, 0.05, 0.2], [30, 2000, 2000])
+    outcomes = np.concatenate([np.arange(30) < 1, np.arange(2000) < 100, np.arange(2000) < 400])
+    model = assess_model([Sample("test", outcomes, scores)], probability=True)
+    assert 3 * model.samples[0].calibration.levels[0].jeffreys_p < 0.01
+    assert "rate-understated" not in [finding.id for finding in all_findings({"model": model})]
+
+
 def test_models_share_one_finding_and_the_worst_comes_first():
     model = assess_model([draw("test", np.negative, rows=150)], probability=False)
     backwards, small = all_findings({"a": model, "b": model, "c": model})
@@ -85,5 +103,6 @@ def test_only_the_criteria_that_apply_are_listed():
     def names(*samples, probability):
         return {entry.name for entry in validation_criteria({"a": assess_model(samples, probability=probability)})}
 
-    assert names(draw("test"), probability=False) == {"Discrimination", "Sample size"}
-    assert {"Calibration", "Population stability"} <= names(draw("train"), draw("test"), probability=True)
+    of_probabilities_in_time = {"Calibration slope", "Population stability", "Significance"}
+    assert not of_probabilities_in_time & names(draw("test"), probability=False)
+    assert of_probabilities_in_time <= names(draw("train"), draw("test"), probability=True)

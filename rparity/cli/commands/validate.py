@@ -1,10 +1,26 @@
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from rparity.cli.options import Logo, NoReport, Organisation, Templates, Title
+from rparity.cli.options import Logo, Narrative, NoReport, Organisation, Templates, Title
 from rparity.cli.reading_options import Decimal, Encoding, Missing, Separator
+
+PORTFOLIO, JUDGING = "The portfolio", "Judging it"
+
+
+class FailOn(StrEnum):
+    RED = "red"
+    AMBER = "amber"
+
+
+def _column(flag: str, help: str) -> Any:
+    return typer.Option(flag, metavar="COLUMN", help=help, rich_help_panel=PORTFOLIO)
+
+
+def _judging(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=JUDGING)
 
 
 def command(
@@ -29,6 +45,21 @@ def command(
     no_calibration: Annotated[
         bool, typer.Option("--no-calibration", help="Scores between 0 and 1 are not probabilities.")
     ] = False,
+    percent: Annotated[bool, typer.Option("--percent", help="Scores from 0 to 100 are PDs in percent.")] = False,
+    grade: Annotated[str | None, _column("--grade", "The rating grade: adds the back-test of each.")] = None,
+    grade_order: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,C", help="The grades, best first. By default their own.", rich_help_panel=PORTFOLIO),
+    ] = None,
+    period: Annotated[str | None, _column("--period", "A year, quarter, month or date: adds trends.")] = None,
+    segment: Annotated[str | None, _column("--segment", "Parts that differ by design, such as products.")] = None,
+    id: Annotated[str | None, _column("--id", "The obligor: with --grade and --period, adds migration.")] = None,
+    weight: Annotated[str | None, _column("--weight", "Sampling weights: how many rows each stands for.")] = None,
+    policy: Annotated[Path | None, _judging("FILE", "Your limits, in TOML. `rparity policy` writes ours.")] = None,
+    previous: Annotated[Path | None, _judging("DIR", "The last validation's folder, to compare with.")] = None,
+    initial_auc: Annotated[list[float] | None, _judging("AUC", "The AUC at development, for each --score.")] = None,
+    initial_cv: Annotated[float | None, _judging("CV", "The grades' coefficient of variation then.")] = None,
+    fail_on: Annotated[FailOn | None, _judging("red|amber", "Exit with 1 on this light, or a worse one.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("reports/validation"),
     separator: Separator = None,
     decimal: Decimal = None,
@@ -38,10 +69,11 @@ def command(
     organisation: Organisation = None,
     logo: Logo = None,
     templates: Templates = None,
+    narrative: Narrative = None,
     no_report: NoReport = False,
 ) -> None:
-    """Validate any model from its scores: discrimination, calibration and stability."""
-    from rparity.cli.finish import finish
+    """Validate any model from its scores: discrimination, calibration, stability and a back-test by grade."""
+    from rparity.cli.finish import FAILED, finish, list_files
     from rparity.cli.validation_output import announce, print_validation
     from rparity.tables.options import ReadOptions
     from rparity.workflows.publish import ReportOptions
@@ -58,8 +90,23 @@ def command(
         lower_is_event=score if lower_is_event else lower_is_event_for or [],
         calibrate=not no_calibration,
         reading=ReadOptions(separator, decimal, encoding, missing),
+        percent=percent,
+        weight=weight,
+        grade=grade,
+        grade_order=grade_order,
+        period=period,
+        segment=segment,
+        id=id,
+        initial_aucs=initial_auc or [],
+        initial_cv=initial_cv,
+        policy=policy,
+        previous=previous,
     )
-    options = ReportOptions(title, organisation, logo, templates, render=not no_report)
+    options = ReportOptions(title, organisation, logo, templates, render=not no_report, narrative=narrative)
     published = validate(request, out, options, announce)
     print_validation(published.results)
+    if fail_on and published.results.light in ("red", fail_on):
+        list_files(published)
+        announce(f"rparity: {published.pdf_error}" if published.pdf_error else "Failing, as --fail-on asks.")
+        raise typer.Exit(FAILED)
     finish(published)

@@ -4,7 +4,7 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
@@ -13,7 +13,6 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.lines import Line2D
 
 from rparity.report.fonts import FACES, FALLBACK, SANS
 from rparity.report.formats import printable, shortened
@@ -91,7 +90,7 @@ def panels(titles: list[str], x_label: str, y_label: str) -> tuple[Figure, list[
     """A square panel for each title, up to four in a row: any number of models stay apart without colour."""
     columns = min(len(titles), 4) if len(titles) not in (5, 6, 9) else 3
     rows = math.ceil(len(titles) / columns)
-    side = min(TEXT_WIDTH_INCHES / columns, 2.5 if rows == 1 else 1.9)
+    side = min(TEXT_WIDTH_INCHES / columns, 2.8 if rows == 1 else 1.9)
     headings = [label(title, width=int(side * 14)) for title in titles]
     heading_height = 0.13 * max(heading.count("\n") + 1 for heading in headings)
     figure = new_figure(rows * (side - 0.08 + heading_height) + 0.15, side * columns)
@@ -104,13 +103,15 @@ def panels(titles: list[str], x_label: str, y_label: str) -> tuple[Figure, list[
     return figure, axes
 
 
-def add_legend(figure: Figure, lines: dict[str, Line2D]) -> None:
+def add_legend(figure: Figure, lines: Mapping[str, Any]) -> None:
     """Put the legend above the panels, and make the figure taller by as much."""
     if not lines:
         return
     names = [label(name, width=50, lines=2) for name in lines]
     longest = max(len(line) for name in names for line in name.split("\n"))
     columns = max(1, int(figure.get_figwidth() / (0.6 + 0.055 * longest)))
+    if sum(0.6 + 0.055 * len(name) for name in names) <= figure.get_figwidth():
+        columns = len(names)
     height = math.ceil(len(names) / columns) * 0.15 * max(name.count("\n") + 1 for name in names)
     figure.set_figheight(figure.get_figheight() + height + 0.1)
     figure.legend(list(lines.values()), names, loc="outside upper center", ncols=columns)

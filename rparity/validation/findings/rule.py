@@ -1,49 +1,105 @@
-"""A check on a model's statistics, with the words for when it fails."""
+"""A test of the policy: what it measures, its default limits, and the words for when it fails."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from rparity.results.base import Finding, Severity
-from rparity.results.validation import ModelValidation
+from rparity.results.base import Severity
+from rparity.results.policy import Limits
+from rparity.results.rates import Interval, Rates
+from rparity.results.rating import RatingScale
+from rparity.results.validation import ModelValidation, SampleValidation, ScoredData
 
-MAX_SAMPLES_NAMED = 3
-MAX_MODELS_IN_TITLE = 2
+Side = Literal["above", "below", "at or above", "at or below"]
+SIDES: dict[Side, Callable[[float, float], bool]] = {
+    "above": operator.gt,
+    "below": operator.lt,
+    "at or above": operator.ge,
+    "at or below": operator.le,
+}
 
 
 @dataclass(frozen=True)
+class Assessed:
+    """All that the rules judge."""
+
+    models: Mapping[str, ModelValidation]
+    scale: RatingScale | None = None
+    data: ScoredData | None = None
+
+
+class Reading(NamedTuple):
+    """One place where a rule applies. `size` is held against the limits, and `p` against the significance.
+
+    `text` is short enough for the first page, and `more` goes into the finding. `subject` is the grade or segment.
+    `tests` counts the tests that this one was the worst of. `group` takes the light that results.
+    """
+
+    place: str
+    size: float
+    text: str
+    more: str = ""
+    p: float | None = None
+    subject: str = ""
+    score: str = ""
+    tests: int = 1
+    at_most: Severity = "high"
+    group: Rates | None = None
+
+
+Readings = Callable[[Assessed], Iterator[Reading]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Rule:
-    """`evidence` yields a phrase for each place where a model breaks the rule."""
+    """`id` names the rule in a policy and its finding in a narrative. `light` is its row on the first page.
+
+    `test` names the source of the p-values, if there are any. With `in_percent`, the size is a share. The breaches
+    of a rule that is `reported_with` another go into that one's finding, as one fault would often raise both.
+    """
 
     id: str
-    severity: Severity
+    light: str
+    name: str
+    measure: str
+    side: Side = "above"
+    in_percent: bool = False
+    limits: Limits
+    test: str | None = None
+    reason: str
     title: str
     meaning: str
     remedy: str
-    evidence: Callable[[ModelValidation], Iterator[str]]
-
-    def apply(self, models: Mapping[str, ModelValidation]) -> Finding | None:
-        breaches = {name: phrases for name, model in models.items() if (phrases := list(self.evidence(model)))}
-        if not breaches:
-            return None
-        # Models that share their evidence, such as a sample's size, are named together.
-        names_by_evidence: dict[str, list[str]] = {}
-        for name, phrases in breaches.items():
-            names_by_evidence.setdefault(_listed(phrases), []).append(name)
-        sentences = [f"{', '.join(names)}: {evidence}." for evidence, names in names_by_evidence.items()]
-        who = " and ".join(breaches) if len(breaches) <= MAX_MODELS_IN_TITLE else f"{len(breaches)} models"
-        return Finding(
-            id=self.id,
-            severity=self.severity,
-            title=f"{self.title} ({who})",
-            detail=" ".join([*sentences, self.meaning]),
-            remedy=self.remedy,
-        )
+    readings: Readings
+    id_if_high: str | None = None
+    reported_with: str | None = None
 
 
-def p_text(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+def each_score(read: Callable[[ModelValidation], Iterator[Reading]]) -> Readings:
+    def readings(assessed: Assessed) -> Iterator[Reading]:
+        for name, model in assessed.models.items():
+            yield from (reading._replace(score=name) for reading in read(model))
+
+    return readings
 
 
-def _listed(phrases: list[str]) -> str:
-    unnamed = len(phrases) - MAX_SAMPLES_NAMED
-    return "; ".join(phrases[:MAX_SAMPLES_NAMED]) + (f"; and {unnamed} more" if unnamed > 0 else "")
+def samples_of(model: ModelValidation) -> Iterator[tuple[str, SampleValidation]]:
+    """The headline sample first, each with its name as a place, which a sole sample does not need."""
+    return ((sample.name if model.samples[1:] else "", sample) for sample in reversed(model.samples))
+
+
+def within(place: str, wider: str) -> str:
+    return f"{place} in {wider}" if wider else place
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def interval_text(ends: Interval | None, decimals: int = 3) -> str:
+    return f"95% interval {ends[0]:.{decimals}f} to {ends[1]:.{decimals}f}" if ends else ""
+
+
+def counts_text(group: Rates) -> str:
+    return f"{group.events:,} event{'s' * (group.events != 1)} in {group.rows:,} rows"

@@ -125,8 +125,9 @@ def test_a_missing_value_leaves_out_its_row_for_that_model_alone(validate, rows)
     expected = (validate(rows.drop([3])).models["score"], validate(rows.drop([3, 5, 8]), ["rival"]).models["rival"])
     rows.loc[3, "outcome"] = rows.loc[[5, 8], "rival"] = np.nan
     results = validate(rows, ["score", "rival"])
-    assert tuple(results.models.values()) == expected
-    assert "rival: no value in 2 of 770 rows, first at scores.csv, line 7" in findings(results)["missing-values"].detail
+    assert tuple(model.model_copy(update={"left_out": None}) for model in results.models.values()) == expected
+    assert results.models["rival"].left_out.rows == 2
+    assert "rival: no value in 2 of 770 rows (first at scores.csv, line 7" in findings(results)["missing-values"].detail
 
 
 def test_a_slip_among_probabilities_is_a_finding(validate, rows):

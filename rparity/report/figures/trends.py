@@ -1,0 +1,100 @@
+"""A score through time: for the portfolio, and in a small panel for each segment."""
+
+import math
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rparity.report.figures.canvas import GREY, NAVY, RULE, add_legend, label, new_figure, vector
+from rparity.report.figures.portfolio import FLAGGED, OBSERVED, PD, PD_COLOUR, is_flagged, ring
+from rparity.report.figures.rate_axis import RateAxis
+from rparity.results.policy import Limits
+from rparity.results.rates import Segment
+from rparity.results.validation import ModelValidation
+
+# Past so many periods, markers would merge into a thick line.
+MOST_MARKED = 40
+CHARACTERS_ACROSS = 100
+COLUMNS = 4
+PD_LINE = {"color": PD_COLOUR, "linestyle": "--"}
+
+
+@vector
+def period_trends(model: ModelValidation, names: list[str], psi_limits: Limits | None = None) -> Figure:
+    """`names` are all the periods, of which the model may lack some."""
+    figure = new_figure(4.5)
+    rates, aucs, shifts = figure.subplots(3, sharex=True, height_ratios=(5, 4, 3))
+    periods, line = model.periods, {"color": NAVY, "marker": "o" if len(names) <= MOST_MARKED else ""}
+    places = [names.index(period.period) for period in periods]
+
+    rates.fill_between(places, *zip(*(period.observed_ci for period in periods), strict=True), color=RULE, linewidth=0)
+    lines = {OBSERVED: rates.plot(places, [period.observed for period in periods], **line)[0]}
+    if model.brier is not None:
+        (lines[PD],) = rates.plot(places, [period.pd for period in periods], **PD_LINE)
+    if flagged := [(place, one.observed) for place, one in zip(places, periods, strict=True) if is_flagged(one)]:
+        lines[FLAGGED] = ring(rates, *zip(*flagged, strict=True), size=8 if line["marker"] else 4)
+    RateAxis([], (value for one in periods for value in (one.observed_ci[1], one.pd or 0))).apply(rates, "y")
+    rates.set_ylabel("Event rate")
+
+    ends = [period.auc_ci or (math.nan, math.nan) for period in periods]
+    aucs.fill_between(places, *zip(*ends, strict=True), color=RULE, linewidth=0)
+    aucs.plot(places, [math.nan if period.auc is None else period.auc for period in periods], **line)
+    if test := model.auc_against_initial:
+        lines["Initial AUC"] = aucs.axhline(test.initial, color=GREY, linestyle=":")
+    lowest, highest = aucs.get_ylim()
+    aucs.set(ylabel="AUC", ylim=(min(lowest, highest - 0.15), highest))
+
+    shifts.bar(places, [period.psi or 0 for period in periods], width=0.6, color=NAVY)
+    for name, limit in (("amber", psi_limits.amber), ("red", psi_limits.red)) if psi_limits else ():
+        if limit is not None and (name == "amber" or shifts.get_ylim()[1] > limit / 2):
+            shifts.axhline(limit, color=GREY, linewidth=0.7, linestyle="-.")
+            shifts.annotate(f" {name}", (1, limit), xycoords=("axes fraction", "data"), va="center", color=GREY)
+    shifts.set(ylabel="PSI", ylim=(0, None))
+
+    for axes in (rates, aucs, shifts):
+        axes.grid(axis="y")
+    _name_periods(shifts, names, CHARACTERS_ACROSS)
+    figure.align_ylabels()
+    add_legend(figure, lines)
+    return figure
+
+
+@vector
+def segment_trends(segments: list[Segment], names: list[str]) -> Figure:
+    """Each panel has its own scale, as segments differ by design. The layout is fixed: fitting it is slow."""
+    columns = min(len(segments), COLUMNS) if len(segments) not in (4, 5, 6) else math.ceil(len(segments) / 2)
+    rows = math.ceil(len(segments) / columns)
+    height = 0.35 + rows * (1.3 if columns == COLUMNS else 1.55)
+    figure = new_figure(height)
+    figure.set_layout_engine("none")
+    margins = {"left": 0.06, "right": 0.975, "bottom": 0.25 / height, "top": 1 - 0.5 / height}
+    grid = figure.add_gridspec(rows, columns, wspace=0.09 * columns, hspace=0.6, **margins)
+    lines = {}
+    for place, segment in enumerate(segments):
+        if (trend := segment.trend) is None:
+            continue
+        axes = figure.add_subplot(grid[divmod(place, columns)], title=label(segment.segment, 104 // columns, lines=1))
+        scale = RateAxis([], (value or 0 for value in (*trend.observed, *trend.pd)))
+        marker = "o" if len(names) <= MOST_MARKED / columns or 0 in trend.rows else ""
+        style = {"color": NAVY, "linewidth": 0.8 if len(names) <= 2 * MOST_MARKED else 0.4, "markersize": 2}
+        (lines["Observed rate"],) = axes.plot(scale.shown(trend.observed), marker=marker, **style)
+        if segment.pd is not None:
+            (lines[PD],) = axes.plot(scale.shown(trend.pd), **PD_LINE)
+        if flagged := [(names.index(one.period), one.observed) for one in segment.worst_periods if is_flagged(one)]:
+            lines[FLAGGED] = ring(axes, *zip(*flagged, strict=True), size=6)
+        scale.apply(axes, "y", most_ticks=4)
+        _name_periods(axes, names, CHARACTERS_ACROSS // columns)
+        axes.tick_params(labelsize=6.5)
+        axes.grid(axis="y")
+    figure.legend(list(lines.values()), list(lines), loc="upper center", ncols=len(lines))
+    return figure
+
+
+def _name_periods(axes: Axes, names: list[str], room: int) -> None:
+    names = [label(name, width=12, lines=1) for name in names]
+    most = max(room // (max(map(len, names)) + 3), 2)
+    least = math.ceil(len(names) / most)
+    # Steps that keep to the same month or quarter.
+    step = next(step for step in (1, 2, 3, 4, 6, 12, 24, 36, 48, 60, 120, least) if step >= least)
+    axes.set_xticks(range(0, len(names), step), names[::step])
+    axes.set_xlim(-0.5, len(names) - 0.5)

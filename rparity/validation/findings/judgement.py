@@ -1,0 +1,97 @@
+"""Holding a rule's readings against a policy. The criterion that is printed is spelled from the same limits."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
+
+from rparity.results.base import Colour, Criterion, Severity
+from rparity.results.policy import Limits, Policy
+from rparity.validation.findings.rule import SIDES, Assessed, Reading, Rule
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+COLOURS: dict[Severity | None, Colour] = {"high": "red", "medium": "amber", "low": "green", None: "green"}
+BAND_NAMES: dict[Severity, str] = {"high": "red", "medium": "amber", "low": "a low finding"}
+
+
+class Breach(NamedTuple):
+    severity: Severity
+    reading: Reading
+
+
+class Step(NamedTuple):
+    severity: Severity
+    limit: float
+    significance: float | None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`breaches` has the most severe first."""
+
+    rule: Rule
+    readings: list[Reading]
+    breaches: list[Breach]
+    steps: list[Step]
+
+    @property
+    def criterion(self) -> Criterion:
+        rule = self.rule
+        unit, sign = (100, "%") if rule.in_percent else (1, "")
+        bands = [
+            f"{BAND_NAMES[step.severity]} {rule.side} {step.limit * unit:g}{sign}"
+            + ("" if step.significance is None else f" with p < {step.significance:g}")
+            for step in reversed(self.steps)
+        ]
+        test = f" The p-value is from {rule.test}." if rule.test else ""
+        return Criterion(name=rule.name, threshold=f"{rule.measure}: {'; '.join(bands)}.{test}", reason=rule.reason)
+
+
+def judge(rule: Rule, assessed: Assessed, policy: Policy) -> Judgement:
+    """A rule whose limits are all off has no readings."""
+    steps = _steps(rule, policy.tests[rule.id])
+    readings = (
+        [reading for reading in rule.readings(assessed) if reading.p is not None or not rule.test] if steps else []
+    )
+    tests: Counter[str] = Counter()
+    for reading in readings:
+        tests[reading.score] += reading.tests
+    breaches = []
+    for reading in readings:
+        p = min((reading.p or 0) * (tests[reading.score] if policy.correction == "bonferroni" else 1), 1)
+        for step in steps:
+            if SIDES[rule.side](reading.size, step.limit) and _is_significant(p, step.significance):
+                breaches.append(Breach(max(step.severity, reading.at_most, key=SEVERITIES.index), reading))
+                break
+    # A named grade or segment says more than a band of scores does.
+    breaches.sort(key=lambda one: (SEVERITIES.index(one.severity), not one.reading.subject, one.reading.p or 0))
+    return Judgement(rule, readings, breaches, steps)
+
+
+def significance_criterion(policy: Policy) -> Criterion:
+    if policy.correction == "none":
+        threshold = "Each p-value is held against its limit as it is printed, with no correction for multiple tests."
+        reason = "The policy says so. With many grades, periods or segments, expect some findings by chance."
+    else:
+        threshold = (
+            "Before a p-value is held against a limit above, it is multiplied by the number of groups in which that "
+            "test was made for that score (Bonferroni). Tables print it unmultiplied."
+        )
+        reason = "Otherwise a sound model would fail in some grade, period or segment by chance."
+    sizes = " A large sample makes any gap significant and a small one makes gaps by chance, so a finding needs both."
+    return Criterion(name="Significance", threshold=threshold, reason=reason + sizes)
+
+
+def _is_significant(p: float, significance: float | None) -> bool:
+    """A significance of 1 switches the test off, and leaves the size to decide."""
+    return significance is None or significance >= 1 or p < significance
+
+
+def _steps(rule: Rule, limits: Limits) -> list[Step]:
+    """The limits that are on, the most severe first."""
+    sizes = (limits.red, limits.amber, limits.watch)
+    levels = (limits.red_significance, limits.significance, limits.significance)
+    return [
+        Step(severity, size, level if rule.test else None)
+        for severity, size, level in zip(SEVERITIES, sizes, levels, strict=True)
+        if size is not None
+    ]

@@ -1,0 +1,104 @@
+"""The event rate of each group of rows, and its tests against the group's mean PD."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import stats
+from scipy.special import betainc, betaincc, betaincinv
+
+from rparity.validation.inference import SIGNIFICANCE
+from rparity.validation.sample import Doubles, Groups, Rows
+
+
+class GroupRates:
+    """Each array has an item for each group, which is NaN where it has no rows.
+
+    With `probability`, the scores of `rows` are PDs. Without `groups`, all rows are one.
+    """
+
+    def __init__(self, rows: Rows, groups: Groups | None = None, probability: bool = True) -> None:
+        groups = groups or Groups([rows.name], np.zeros(rows.size, dtype=np.intp))
+        self._weighted, self._probability = rows.weights is not None, probability
+        self.rows, self.events = groups.totals(), groups.totals(rows.outcomes.astype(float))
+        self.weight = groups.totals(rows.mass)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            self.observed = groups.totals(rows.mass * rows.outcomes) / self.weight
+            self.pd = _exact_means(rows, groups, self.weight) if probability else np.full(self.rows.size, np.nan)
+            self.size, self._cautious_size = self._sizes(rows, groups) if self._weighted else (self.rows, self.rows)
+        self.count = self.observed * self.size if self._weighted else self.events
+
+    def _sizes(self, rows: Rows, groups: Groups) -> tuple[Doubles, Doubles]:
+        """Korn and Graubard's (1998) effective size: p(1 − p) over the linearised variance of the weighted rate p.
+
+        A low rate may only mean that no heavy row had the event. So the second size, for the test that a PD is too
+        high, takes the events as no lighter than in all rows, or than the group's other rows if those are lighter.
+        """
+        of_events, of_others = (
+            groups.totals(rows.mass**2 * members) / groups.totals(rows.mass * members)
+            for members in (rows.outcomes, ~rows.outcomes)
+        )
+        of_events = np.where(np.isnan(of_events), of_others, of_events)
+        of_others = np.where(np.isnan(of_others), of_events, of_others)
+        heavy = rows.mass[rows.outcomes]
+        cautious = np.fmax(of_events, np.fmin((heavy**2).sum() / heavy.sum(), of_others))
+        rate = self.observed
+        size, cautious_size = (
+            self.weight / ((1 - rate) * typical + rate * of_others) for typical in (of_events, cautious)
+        )
+        return size, cautious_size
+
+    @cached_property
+    def jeffreys_p(self) -> Doubles:
+        return betainc(self.count + 0.5, self.size - self.count + 0.5, self.pd)
+
+    @cached_property
+    def binomial_p(self) -> Doubles:
+        """The chance of so many events or more, in the form that takes counts that are not whole."""
+        return np.where(self.events > 0, betainc(self.count, self.size - self.count + 1, self.pd), 1.0)
+
+    @cached_property
+    def too_high_p(self) -> Doubles:
+        """The chance of so few events or fewer."""
+        count = self.observed * self._cautious_size if self._weighted else self.events
+        return np.where(self.events < self.rows, betaincc(count + 1, self._cautious_size - count, self.pd), 1.0)
+
+    def fields(self, group: int) -> dict[str, Any]:
+        """The fields of `Rates`, for a group that has rows."""
+        events, rows, count, size = self.events[group], self.rows[group], self.count[group], self.size[group]
+        lowest, highest = betaincinv(count + 0.5, size - count + 0.5, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
+        fields = {
+            "rows": int(rows),
+            "events": int(events),
+            "observed": self.observed[group],
+            # The interval must reach an observed rate of 0 or 1, which no quantile of the posterior does.
+            "observed_ci": (lowest if events else 0.0, highest if events < rows else 1.0),
+        }
+        if self._weighted:
+            fields |= {"weight": self.weight[group], "effective_rows": size}
+        if self._probability:
+            fields |= {name: getattr(self, name)[group] for name in ("jeffreys_p", "binomial_p", "too_high_p")}
+        return fields
+
+    def group_fields(self, group: int) -> dict[str, Any]:
+        """The fields of `Group`."""
+        return self.fields(group) | {"pd": self.pd[group] if self._probability else None}
+
+    def whole_counts(self, group: int) -> list[int]:
+        """The events and non-events, as Fisher's test needs them."""
+        events = round(self.count[group])
+        return [events, max(round(self.size[group]) - events, 0)]
+
+
+def _exact_means(rows: Rows, groups: Groups, weights: Doubles) -> Doubles:
+    """Summed as distances from one of its own scores, so a group whose rows share a PD gets that PD to the last bit."""
+    anchors = np.zeros(len(groups.labels) + 1)
+    anchors[groups.codes] = rows.scores
+    return np.clip(anchors[:-1] + groups.totals(rows.mass * (rows.scores - anchors[groups.codes])) / weights, 0, 1)
+
+
+def higher_rate_p(first: list[int], second: list[int]) -> float:
+    """Fisher's one-sided p-value that the first pair of counts has the higher event rate."""
+    if not sum(first) or not sum(second):
+        return 1.0
+    return float(stats.hypergeom.sf(first[0] - 1, sum(first) + sum(second), first[0] + second[0], sum(first)))
