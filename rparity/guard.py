@@ -102,9 +102,9 @@ def _require_closed(path: Path) -> None:
     """Windows replaces no file that a PDF viewer or Excel holds open."""
     if sys.platform == "win32" and path.exists():
         try:
-            path.open("r+b").close()
+            path.rename(path)
         except PermissionError as error:
-            raise InputError(f"{path} is open in another program, or read-only. Close it, and try again.") from error
+            raise InputError(f"{path} is open in another program. Close it, and try again.") from error
 
 
 def _require_writable(folder: Path, label: str) -> None:

@@ -41,12 +41,17 @@ def _start(command: Sequence[str], options: dict[str, Any]) -> subprocess.Popen[
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
+    """A group misses workers with a session of their own, such as callr's. A tree misses those whose parent is gone."""
+    if process.poll() is None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for worker in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    worker.kill()
     if sys.platform != "win32":
         # macOS refuses to signal a group whose processes have all just ended.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-    elif process.poll() is None:
-        # Rscript.exe and a virtual environment's python.exe are launchers, so even the script itself is a child.
-        subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True, check=False)
     process.kill()
     process.wait()

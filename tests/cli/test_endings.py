@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 120
 # Each starts a worker, writes both process ids, and waits.
 WAITING_PORT = """
 import os, pathlib, subprocess, time
-worker = subprocess.Popen(["sleep", "600"])
+worker = subprocess.Popen(["sleep", "600"], start_new_session=True)
 pathlib.Path("draft").write_text(f"{os.getpid()} {worker.pid}")
 os.rename("draft", "ids")
 time.sleep(600)
