@@ -10,10 +10,11 @@ from oracle import stored_and_live
 
 from rparity import r
 from rparity.errors import NotPortedError, RparityError, RWarning
+from rparity.r.text import text_array
 
 # Saying "not ported" is honest, but only the rare degenerate case may get that answer.
 MOST_NOT_PORTED = 0.01
-DTYPES = {"numeric": "float64", "integer": "Int64", "logical": "boolean", "character": "str"}
+DTYPES = {"numeric": "float64", "integer": "Int64", "logical": "boolean", "character": text_array([]).dtype}
 
 
 def cases_fixture(name):

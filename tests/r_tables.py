@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from rparity.r.text import text_array
+
 
 def table_of(stored):
     return pd.DataFrame({name: _column(**column) for name, column in stored.items()})
@@ -11,7 +13,9 @@ def table_of(stored):
 def _column(kind, levels, values):
     if kind in ("factor", "ordered"):
         return pd.Categorical(values, levels, ordered=kind == "ordered")
-    dtypes = {"numeric": "float64", "character": "str", "integer": "Int64", "logical": "boolean"}
+    if kind == "character":
+        return text_array(values)
+    dtypes = {"numeric": "float64", "integer": "Int64", "logical": "boolean"}
     return pd.array(values, dtypes[kind])
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rparity.errors import InputError
 from rparity.r.arguments import one_of
 from rparity.r.factors import as_factor
+from rparity.r.text import text_array
 
 MOST_CELLS = 50_000_000
 
@@ -44,4 +45,4 @@ def _margin(vector: Any, use_na: str, collation: str) -> tuple[NDArray[np.int64]
     if use_na == "always" or (use_na == "ifany" and (codes < 0).any()):
         codes[codes < 0] = len(levels)
         levels.append(None)
-    return codes, pd.Index(levels, dtype="str", name=getattr(vector, "name", None))
+    return codes, pd.Index(text_array(levels), name=getattr(vector, "name", None))

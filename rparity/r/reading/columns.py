@@ -8,6 +8,7 @@ import pandas as pd
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.reading.numbers import BLANKS, is_number, parse_numbers
+from rparity.r.text import text_array
 
 # "true" and "True" stay text.
 LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
@@ -32,7 +33,7 @@ def convert_texts(texts: list[str | None], decimal: str) -> Any:
         return np.array(list(map(float, filled))).astype(np.int64)
     # R takes "NAN" for a number only in a column that it knows by then to hold doubles.
     if next((text for text in filled if not _is_integer(text)), "").lstrip(BLANKS).startswith("NA"):
-        return pd.array(texts, dtype="str")
+        return text_array(texts)
     if all(is_number(_with_point(text, decimal)) for text in filled):
         return parse_numbers(text and _with_point(text, decimal) for text in texts)
     if all(_is_complex(_with_point(text, decimal)) for text in filled):
@@ -40,13 +41,13 @@ def convert_texts(texts: list[str | None], decimal: str) -> Any:
             "R reads a column with values like '2i' as complex numbers, which is not ported; "
             "col_classes can make it 'character'."
         )
-    return pd.array(texts, dtype="str")
+    return text_array(texts)
 
 
 def forced_column(texts: list[str | None], decimal: str, kind: str, name: str) -> Any:
     """The values of a column whose class is given in `colClasses`; a factor's are still text."""
     if kind in TEXT_CLASSES:
-        return pd.array(texts, dtype="str")
+        return text_array(texts)
     if kind not in NUMBER_CLASSES:
         ported = ", ".join(map(repr, TEXT_CLASSES + NUMBER_CLASSES))
         raise NotPortedError(f"The column class {kind!r} is not ported; these are: {ported}.")

@@ -66,7 +66,7 @@ def read_csv(
         if kind in NUMBER_CLASSES and any(QUOTE_MARK in field for field in marked):
             raise InputError(f"Column {name!r} has quoted values, so its class cannot be set to {kind}.")
         values = convert_texts(texts, dec) if kind is None else forced_column(texts, dec, kind, name)
-        if kind == "factor" or (kind is None and strings_as_factors and values.dtype == "str"):
+        if kind == "factor" or (kind is None and strings_as_factors and values.dtype.kind == "O"):
             values = factor(values, collation=collation)
         if kind != "NULL":
             columns[position] = values.take(codes)

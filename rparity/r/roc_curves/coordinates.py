@@ -16,6 +16,8 @@ INPUTS = (
     *DEFAULT_COORDINATES, "tn", "tp", "fn", "fp", "tnr", "tpr", "fnr", "fpr", "recall", "1-specificity",
     "1-sensitivity",
 )  # fmt: skip
+# pROC 1.19 added these. They are given by name, and "all" stays that of pROC 1.18.
+LATER_COORDINATES = ["lr_pos", "lr_neg"]
 SYNONYMS = {"npe": "1-npv", "ppe": "1-ppv", "topleft": "closest.topleft", "t": "threshold"}
 
 
@@ -50,6 +52,7 @@ def coordinate_table(
         "fpr": 1 - sp, "tpr": se, "tnr": sp, "fnr": fn / (tp + fn),
         "1-specificity": 1 - sp, "1-sensitivity": 1 - se, "1-accuracy": 1 - accuracy,
         "1-npv": 1 - npv, "1-ppv": 1 - ppv, "precision": ppv, "recall": se,
+        "lr_pos": se / (1 - sp), "lr_neg": (1 - se) / sp,
         "youden": se + weight * sp, "closest.topleft": (1 - se) ** 2 + weight * (1 - sp) ** 2,
     })  # fmt: skip
 

@@ -130,7 +130,9 @@ class RocCurve:
         else:
             table = coordinates.coordinate_table(*self._points_at(doubles(x), input, table), *counts)
         asked = [ret] if isinstance(ret, str) else list(ret)
-        if asked != ["all"]:
+        if asked == ["all"]:
+            table = table.drop(columns=coordinates.LATER_COORDINATES)
+        else:
             table = table[[coordinates.full_name(name, list(table.columns), "ret") for name in asked]]
         return table.reset_index(drop=True)
 

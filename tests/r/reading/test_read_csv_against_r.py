@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from r_calls import cases_fixture, replay_all, same_vector
 
@@ -14,7 +15,7 @@ def expected_dtype(column):
         "logical": "boolean" if missing else "bool",
         "integer": "float64" if missing else "int64",
         "numeric": "float64",
-        "character": "str",
+        "character": pd.Series(["text"]).dtype,
         "factor": "category",
     }[column["class"]]
 
