@@ -43,6 +43,8 @@ from .regression.prediction import Prediction as Prediction
 from .regression.stepwise import step as step
 from .regression.summary import GlmSummary as GlmSummary
 from .regression.summary import LmSummary as LmSummary
+from .regularised.cv_glmnet_fit import CvGlmnetFit as CvGlmnetFit
+from .regularised.glmnet_fit import GlmnetFit as GlmnetFit
 from .roc_curves.comparison import RocTest as RocTest
 from .roc_curves.comparison import roc_test as roc_test
 from .roc_curves.curve import AucInterval as AucInterval

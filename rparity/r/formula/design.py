@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 from typing import Any
 
@@ -35,6 +35,8 @@ class Design:
     names: tuple[str, ...]
     assign: tuple[int, ...]  # for each column its term, from 1; 0 is the intercept
     warnings: tuple[str, ...]
+    # By variable, where a saved model has other than R's default contrasts: a row for each level.
+    contrasts: Mapping[int, Doubles] = field(default_factory=dict)
 
     def matrix(self, variables: Mapping[int, Vector], row_count: int) -> Doubles:
         if row_count * len(self.names) > MAX_CELLS:
@@ -46,11 +48,11 @@ class Design:
         end = int(self.intercept)
         lines[:end] = 1
         for coding in filter(None, self.codings):
-            block = _lines(variables[coding[0][0]], coding[0][1])
+            block = coded_lines(variables[coding[0][0]], coding[0][1], self.contrasts.get(coding[0][0]))
             for variable, full in coding[1:]:
                 # The columns of the first variable vary fastest.
                 with np.errstate(all="ignore"):
-                    crossed = _lines(variables[variable], full)[:, None] * block
+                    crossed = coded_lines(variables[variable], full, self.contrasts.get(variable))[:, None] * block
                 block = crossed.reshape(len(crossed) * len(block), row_count)
             lines[end : (end := end + len(block))] = block
         return lines.T
@@ -67,11 +69,12 @@ def model_matrix(formula: str, data: Any) -> pd.DataFrame:
     return pd.DataFrame(matrix, index=table.index[frame.complete], columns=list(design.names))
 
 
-def design_of(frame: ModelFrame) -> Design:
+def design_of(frame: ModelFrame, contrasts: Mapping[int, Doubles] | None = None) -> Design:
+    contrasts = contrasts or {}
     terms, labels = frame.terms, frame.terms.variable_labels
-    factors = {index for index, vector in enumerate(frame.variables) if _levels(vector) is not None}
+    factors = {index for index, vector in enumerate(frame.variables) if levels_of(vector) is not None}
     for index in sorted(factors)[int(terms.has_response and 0 in factors) :]:
-        if len(levels := _levels(frame.variables[index]) or ()) < 2:
+        if len(levels := levels_of(frame.variables[index]) or ()) < 2:
             raise InputError(
                 f"A factor needs two levels or more, but {labels[index]} has only {list(levels)} in the rows "
                 "used. Leave it out of the formula and, if that has a dot, out of the data."
@@ -81,7 +84,9 @@ def design_of(frame: ModelFrame) -> Design:
         () if term == dropped else tuple((variable, variable in full) for variable in term)
         for term, full in zip(terms.terms, full_codings(terms.terms, terms.intercept, factors), strict=True)
     )
-    suffixes = [[_suffixes(frame.variables[index], full) for index, full in coding] for coding in codings]
+    suffixes = [
+        [_suffixes(frame.variables[index], full, contrasts.get(index)) for index, full in coding] for coding in codings
+    ]
     _refuse_too_wide([prod(map(len, parts)) for parts in suffixes], terms.labels)
     names, assign = [INTERCEPT] * terms.intercept, [0] * terms.intercept
     for number, (coding, parts) in enumerate(zip(codings, suffixes, strict=True), 1):
@@ -91,33 +96,36 @@ def design_of(frame: ModelFrame) -> Design:
             crossed = [head + labels[variable] + suffix for suffix in part for head in heads]
         names += crossed
         assign += [number] * len(crossed)
-    return Design(terms.intercept, codings, tuple(names), tuple(assign), (RESPONSE_DROPPED,) * (() in codings))
+    notes = (RESPONSE_DROPPED,) * (() in codings)
+    return Design(terms.intercept, codings, tuple(names), tuple(assign), notes, contrasts)
 
 
-def _levels(vector: Vector) -> tuple[str, ...] | None:
+def levels_of(vector: Vector) -> tuple[str, ...] | None:
     if vector.kind == "logical" and vector.is_matrix:
         raise InputError("A matrix of logicals cannot be a variable of a model.")
     return LOGICAL_LEVELS if vector.kind == "logical" else vector.levels if vector.has_levels else None
 
 
-def _suffixes(vector: Vector, full: bool) -> tuple[str, ...]:
-    levels = _levels(vector)
+def _suffixes(vector: Vector, full: bool, contrasts: Doubles | None) -> tuple[str, ...]:
+    levels = levels_of(vector)
     if levels is None:
         width = vector.values.shape[1] if vector.is_matrix else 1
         numbers = tuple(str(number) for number in range(1, width + 1))
         return ("",) if width == 1 else vector.column_names if any(vector.column_names) else numbers
+    if contrasts is not None and not full:
+        return tuple(str(number) for number in range(1, contrasts.shape[1] + 1))
     if vector.kind == "ordered" and not full:
         return polynomial_contrasts(len(levels))[1]
     return levels if full else levels[1:]
 
 
-def _lines(vector: Vector, full: bool) -> Doubles:
+def coded_lines(vector: Vector, full: bool, contrasts: Doubles | None) -> Doubles:
     """A variable's columns, one to a line."""
-    levels = _levels(vector)
+    levels = levels_of(vector)
     if levels is None:
         return vector.values.T if vector.is_matrix else vector.values[None, :]
-    if vector.kind == "ordered" and not full:
-        lines = polynomial_contrasts(len(levels))[0].T[:, vector.codes()]
+    if not full and (contrasts is not None or vector.kind == "ordered"):
+        lines = (polynomial_contrasts(len(levels))[0] if contrasts is None else contrasts).T[:, vector.codes()]
     else:
         lines = np.arange(0 if full else 1, len(levels))[:, None] == vector.values
     return np.where(vector.missing(), np.nan, lines)

@@ -14,6 +14,7 @@ from rparity.r.formula.formula import CONSTANTS
 from rparity.r.formula.functions import FUNCTIONS
 from rparity.r.formula.learned import LEARNERS, Transform
 from rparity.r.formula.signatures import bind
+from rparity.r.formula.splines import BEYOND_BOUNDARY, BasisSpline
 from rparity.r.formula.syntax import Call, Chain, Group, Keyword, Name, Node, Number, Text, Unary
 from rparity.r.formula.vectors import Vector, from_pandas, text_vector
 
@@ -22,21 +23,29 @@ NAS_BY_COERCION = "NAs introduced by coercion"
 
 _KEYWORDS = {"TRUE": True, "FALSE": False, "NA": np.nan, "Inf": np.inf}
 _WARNINGS = {
-    **dict.fromkeys(("log", "log2", "log10", "log1p", "sqrt", "sin", "cos"), NANS_PRODUCED),
-    **dict.fromkeys(("as.numeric", "as.integer"), NAS_BY_COERCION),
+    **dict.fromkeys(("log", "log2", "log10", "log1p", "sqrt", "sin", "cos", "tan", "qlogis", "qnorm"), NANS_PRODUCED),
+    **dict.fromkeys(("as.numeric", "as.double", "as.integer"), NAS_BY_COERCION),
 }
 
 
 class Evaluator:
     """Evaluates the variables of the formula `text` on `table`.
 
-    As in R, a variable that is itself a call of `poly` or `scale` keeps what it learned from the fitting
-    data, and one that has such a call deeper inside it learns anew from each table.
+    As in R, a variable that is itself a call of `poly`, `scale` or a spline keeps what it learned from the
+    fitting data, and one that has such a call deeper inside it learns anew from each table. A name that is no column
+    is looked up in `constants`.
     """
 
-    def __init__(self, text: str, table: pd.DataFrame, learned: Mapping[Node, Transform]) -> None:
+    def __init__(
+        self,
+        text: str,
+        table: pd.DataFrame,
+        learned: Mapping[Node, Transform],
+        constants: Mapping[str, Vector] | None = None,
+    ) -> None:
         self._text = text
         self._table = table
+        self._constants = constants or {}
         self._keys = {str(key): key for key in table.columns.tolist()}
         self._columns: dict[str, Vector] = {}
         self.learned = dict(learned)
@@ -85,19 +94,23 @@ class Evaluator:
             if column.ndim > 1:
                 raise InputError("The data has more than one column of this name.")
             return from_pandas(column)
+        if name in self._constants:
+            return self._constants[name]
         if name not in CONSTANTS:
             raise InputError(f"The data has no such column.{suggestion(name, self._keys)}")
         return Vector("double" if name == "pi" else "logical", np.array([CONSTANTS[name]], float))
 
     def _call(self, call: Call, learned: dict[Node, Transform]) -> Vector:
         bound, rest = bind(call)
-        named = {name.replace(".", "_"): self._value(node) for name, node in bound.items()}
+        named = {name.replace(".", "_").lower(): self._value(node) for name, node in bound.items()}
         extras = [self._value(node) for node in rest]
         with self._pointing_at(call):
             if call.function in LEARNERS:
                 if call not in learned:
                     learned[call] = LEARNERS[call.function](*extras, **named)
-                return learned[call](named["x"])
+                if isinstance(transform := learned[call], BasisSpline) and transform.extrapolates(named["x"]):
+                    self.warnings.append(BEYOND_BOUNDARY)
+                return transform(named["x"])
             result = FUNCTIONS[call.function](*extras, **named)
         if call.function in _WARNINGS and (result.missing() & ~named["x"].missing()).any():
             self.warnings.append(_WARNINGS[call.function])

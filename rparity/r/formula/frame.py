@@ -60,7 +60,7 @@ def model_frame(
     terms: Terms, table: pd.DataFrame, extras: Mapping[str, Doubles], *, drop_unused_levels: bool
 ) -> ModelFrame:
     """Compute the variables on every row, then omit the rows where any of them, or of `extras`, is NA."""
-    evaluator = Evaluator(terms.formula.text, table, {})
+    evaluator = Evaluator(terms.formula.text, table, terms.learned, terms.constants)
     variables = [evaluator.variable(node) for node in terms.variables]
     complete = np.ones(len(table), bool)
     for missing in (*(vector.missing() for vector in variables), *map(np.isnan, extras.values())):
@@ -78,7 +78,7 @@ def model_frame(
 
 def variable_columns(terms: Terms, table: pd.DataFrame) -> list[pd.Series]:
     """Each variable on every row, named as in R's model frame. A plain column comes back as it is."""
-    evaluator = Evaluator(terms.formula.text, table, {})
+    evaluator = Evaluator(terms.formula.text, table, terms.learned, terms.constants)
     return [
         table[node.name]
         if isinstance(node, Name) and node.name in table.columns and table.columns.is_unique

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 
 from rparity.errors import InputError, NotPortedError, suggestion
-from rparity.r import factors, statistics
+from rparity.r import factors, intervals, quantiles, rounding, statistics
 from rparity.r.arguments import Doubles, whole_number
 from rparity.r.formula.operators import conform, number_kind, on_shared_levels
 from rparity.r.formula.vectors import LARGEST_INTEGER, Kind, Vector, from_pandas
@@ -47,6 +48,39 @@ def _log(x: Vector, base: Vector | None = None) -> Vector:
 def _statistic(function: Callable[..., float], x: Vector, na_rm: Vector | None = None) -> Vector:
     value = function(x.numbers(), na_rm=na_rm is not None and flag(na_rm, "na.rm"))
     return Vector("double", np.array([value]))
+
+
+def _bound(function: Callable[[Doubles], float], values: Doubles, na_rm: bool) -> float:
+    known = values[~np.isnan(values)] if na_rm else values
+    return function(known) if known.size else np.nan
+
+
+def _quantile(x: Vector, probs: Vector, na_rm: Vector | None = None) -> Vector:
+    without_missing = na_rm is not None and flag(na_rm, "na.rm")
+    return Vector("double", quantiles.quantile(x.numbers(), one_column(probs), without_missing, names=False))
+
+
+def _round(x: Vector, digits: Vector | None = None) -> Vector:
+    places = 0 if digits is None else single_number(digits, "digits")
+    return replace(x, kind=number_kind(x), values=rounding.round(x.numbers(), places))
+
+
+def _cut(
+    x: Vector, breaks: Vector, labels: Vector | None = None, dig_lab: Vector | None = None, **flags: Vector
+) -> Vector:
+    options: dict[str, Any] = {name: flag(value, name) for name, value in flags.items()}
+    if dig_lab is not None:
+        options["dig_lab"] = single_number(dig_lab, "dig.lab")
+    if labels is not None and labels.kind == "logical" and labels.values.tolist() == [0]:
+        return Vector("integer", intervals.cut(one_column(x), one_column(breaks), False, **options))
+    names = None if labels is None else labels.to_pandas()
+    return from_pandas(intervals.cut(one_column(x), one_column(breaks), names, **options))
+
+
+def _special(name: str, values: Doubles) -> Doubles:
+    from scipy import special
+
+    return getattr(special, name)(values)
 
 
 def _as_numeric(x: Vector) -> Vector:
@@ -111,7 +145,7 @@ def _cbind(*columns: Vector) -> Vector:
     return Vector("double", np.column_stack(conform(*map(one_column, vectors))))
 
 
-_MATHEMATICS = {
+MATHEMATICS: dict[str, Callable[[Doubles], Doubles]] = {
     "log2": np.log2,
     "log10": np.log10,
     "log1p": np.log1p,
@@ -121,16 +155,34 @@ _MATHEMATICS = {
     "cos": np.cos,
     "floor": np.floor,
     "ceiling": np.ceil,
+    "expm1": np.expm1,
+    "tan": np.tan,
+    "atan": np.arctan,
+    "tanh": np.tanh,
+    "asinh": np.arcsinh,
+    "sign": np.sign,
+    "trunc": np.trunc,
 }
+# Under their names in scipy.special, which is slow to import.
+DISTRIBUTIONS = {"plogis": "expit", "qlogis": "logit", "pnorm": "ndtr", "qnorm": "ndtri"}
 FUNCTIONS: dict[str, Callable[..., Vector]] = {
-    **{name: partial(_elementwise, function) for name, function in _MATHEMATICS.items()},
+    **{name: partial(_elementwise, function) for name, function in MATHEMATICS.items()},
     **{name: partial(_statistic, getattr(statistics, name)) for name in ("mean", "median", "sd")},
+    **{name: partial(_elementwise, partial(_special, function)) for name, function in DISTRIBUTIONS.items()},
+    "min": partial(_statistic, partial(_bound, np.min)),
+    "max": partial(_statistic, partial(_bound, np.max)),
+    "quantile": _quantile,
+    "round": _round,
+    "cut": _cut,
     "I": lambda x: x,
     "offset": lambda object: object,
     "log": _log,
     "abs": lambda x: replace(x, kind=number_kind(x), values=np.abs(x.numbers())),
     "is.na": lambda x: Vector("logical", np.isnan(x.values).astype(float)),
     "as.numeric": _as_numeric,
+    "as.double": _as_numeric,
+    "as.character": lambda x: x.as_text(),
+    "as.ordered": lambda x: x if x.kind == "ordered" else _factor(x, ordered=Vector("logical", np.ones(1))),
     "as.integer": _as_integer,
     "as.factor": lambda x: x if x.kind in ("factor", "ordered") else _factor(x),
     "factor": _factor,

@@ -1,4 +1,4 @@
-"""`poly` and `scale`, which learn from the fitting data how to transform any later data."""
+"""`poly`, `scale` and the splines, which learn from the fitting data how to transform any later data."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,9 @@ from rparity.r.arguments import Doubles, whole_number
 from rparity.r.formula.functions import flag, one_column, single_number
 from rparity.r.formula.operators import binary
 from rparity.r.formula.polynomials import OrthogonalPolynomials
+from rparity.r.formula.splines import BasisSpline, NaturalSpline
 from rparity.r.formula.vectors import Vector
-from rparity.r.statistics import long_sum
+from rparity.r.long_arithmetic import long_mean, long_sum
 
 MAX_DEGREE = 50
 
@@ -19,40 +20,56 @@ Transform = Callable[[Vector], Vector]
 
 
 class Poly:
-    def __init__(self, *degrees: Vector, x: Vector, degree: Vector | None = None, raw: Vector | None = None) -> None:
+    def __init__(
+        self,
+        *degrees: Vector,
+        x: Vector,
+        degree: Vector | None = None,
+        raw: Vector | None = None,
+        basis: OrthogonalPolynomials | None = None,  # that of a saved model
+    ) -> None:
         degree = degrees[0] if degrees else degree
         wanted = 1 if degree is None else single_number(degree, "The degree of poly()")
-        self._degree = whole_number(wanted, "The degree of poly()", 1, MAX_DEGREE)
+        self.degree = whole_number(wanted, "The degree of poly()", 1, MAX_DEGREE)
         is_raw = raw is not None and flag(raw, "raw")
-        self._basis = None if is_raw else OrthogonalPolynomials.fitted_to(one_column(x), self._degree)
+        self.basis = None if is_raw else basis or OrthogonalPolynomials.fitted_to(one_column(x), self.degree)
 
     def __call__(self, x: Vector) -> Vector:
-        if self._basis is None:
-            powers = Vector("double", np.arange(1.0, self._degree + 1)[None, :])
+        if self.basis is None:
+            powers = Vector("double", np.arange(1.0, self.degree + 1)[None, :])
             return Vector("double", binary("^", Vector("double", one_column(x)), powers).values)
-        return Vector("double", self._basis.at(one_column(x)))
+        return Vector("double", self.basis.at(one_column(x)))
 
 
 class Scale:
     def __init__(self, x: Vector, center: Vector | None = None, scale: Vector | None = None) -> None:
         known = one_column(x)[~x.missing()]
-        if not known.size:
-            raise InputError("scale() is given no value that is not missing.")
-        self._centre = _setting(center, "center", float(long_sum(known) / known.size), unset=0.0)
-        self._spread = _setting(scale, "scale", _root_mean_square(known - self._centre), unset=1.0)
+        self.centre = _setting(center, "center", known, long_mean, unset=0.0)
+        self.spread = _setting(scale, "scale", known - self.centre, _root_mean_square, unset=1.0)
 
     def __call__(self, x: Vector) -> Vector:
-        return Vector("double", (one_column(x) - self._centre) / self._spread)
+        return Vector("double", (one_column(x) - self.centre) / self.spread)
 
 
-def _setting(argument: Vector | None, name: str, learned: float, unset: float) -> float:
+def _setting(
+    argument: Vector | None, name: str, known: Doubles, learn: Callable[[Doubles], float], unset: float
+) -> float:
     if argument is not None and argument.kind != "logical":
         return single_number(argument, name)
-    return learned if argument is None or flag(argument, name) else unset
+    if argument is not None and not flag(argument, name):
+        return unset
+    if not known.size:
+        raise InputError("scale() is given no value that is not missing.")
+    return learn(known)
 
 
 def _root_mean_square(values: Doubles) -> float:
-    return float(np.sqrt(float(long_sum(values**2)) / max(1, values.size - 1)))
+    return float(np.sqrt(long_sum(values**2) / max(1, values.size - 1)))
 
 
-LEARNERS: dict[str, Callable[..., Transform]] = {"poly": Poly, "scale": Scale}
+LEARNERS: dict[str, Callable[..., Transform]] = {
+    "poly": Poly,
+    "scale": Scale,
+    **dict.fromkeys(("ns", "splines::ns"), NaturalSpline),
+    **dict.fromkeys(("bs", "splines::bs"), BasisSpline),
+}

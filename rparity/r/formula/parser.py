@@ -18,8 +18,8 @@ RESERVED_WORDS = KEYWORDS | {
 
 # From R's manual page "Syntax"; a larger number binds tighter.
 _COMPARISON, _POWER = 4, 10
-_UNARY = {"!": 3, "+": 9, "-": 9}
-_BINARY = {
+UNARY_OPERATORS = {"!": 3, "+": 9, "-": 9}
+BINARY_OPERATORS = {
     "|": 1,
     "&": 2,
     **dict.fromkeys(("<", ">", "<=", ">=", "==", "!="), _COMPARISON),
@@ -72,7 +72,7 @@ class _Parser:
 
     def _operand(self) -> Node:
         kind, value, position = token = self._token
-        if kind == "end" or (kind == "symbol" and value not in ("(", *_UNARY)):
+        if kind == "end" or (kind == "symbol" and value not in ("(", *UNARY_OPERATORS)):
             raise self._unexpected("a name, a number or '('")
         self._advance()
         if kind == "number":
@@ -81,8 +81,8 @@ class _Parser:
             return Text(value, position=position)
         if kind != "symbol":
             return self._call(token) if self._at("(") else self._name(token)
-        if value in _UNARY:
-            return Unary(value, self._expression(_UNARY[value]), position=position)
+        if value in UNARY_OPERATORS:
+            return Unary(value, self._expression(UNARY_OPERATORS[value]), position=position)
         inner = self._expression()
         self._expect(")", "a ')'")
         return Group(inner, position=position)
@@ -100,7 +100,7 @@ class _Parser:
         if function.value not in SIGNATURES:
             raise self._error(
                 function,
-                f"A formula cannot call {function.value!r}.{suggestion(function.value, SIGNATURES)} "
+                f"A formula cannot call {function.value!r}.{suggestion(function.value.removeprefix('np.'), SIGNATURES)} "
                 f"The allowed functions are {', '.join(sorted(SIGNATURES, key=str.lower))}.",
             )
         self._advance()
@@ -124,7 +124,7 @@ class _Parser:
         return None, node
 
     def _precedence(self) -> int:
-        return _BINARY.get(self._token.value, 0) if self._token.kind == "symbol" else 0
+        return BINARY_OPERATORS.get(self._token.value, 0) if self._token.kind == "symbol" else 0
 
     def _at(self, symbol: str) -> bool:
         return self._token.kind == "symbol" and self._token.value == symbol

@@ -7,16 +7,22 @@ MANY = "..."
 
 _OF_ONE_VECTOR = (
     *("I", "log2", "log10", "log1p", "sqrt", "exp", "abs", "sin", "cos", "floor", "ceiling"),
-    *("as.factor", "as.numeric", "as.integer", "is.na"),
+    *("expm1", "tan", "atan", "tanh", "asinh", "sign", "trunc", "plogis", "qlogis", "pnorm", "qnorm"),
+    *("as.factor", "as.ordered", "as.numeric", "as.double", "as.integer", "as.character", "is.na"),
 )
 # The arguments that must be given, then those that may be. Those after MANY are given by name.
 SIGNATURES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(_OF_ONE_VECTOR, (("x",), ())),
-    **dict.fromkeys(("mean", "median", "sd"), (("x",), (MANY, "na.rm"))),
+    **dict.fromkeys(("mean", "median", "sd", "min", "max"), (("x",), (MANY, "na.rm"))),
     "log": (("x",), ("base",)),
     "offset": (("object",), ()),
     "poly": (("x",), (MANY, "degree", "raw")),
     "scale": (("x",), ("center", "scale")),
+    **dict.fromkeys(("ns", "splines::ns"), (("x",), ("df", "knots", "intercept", "Boundary.knots"))),
+    **dict.fromkeys(("bs", "splines::bs"), (("x",), ("df", "knots", "degree", "intercept", "Boundary.knots"))),
+    "quantile": (("x", "probs"), ("na.rm",)),
+    "round": (("x",), ("digits",)),
+    "cut": (("x", "breaks"), ("labels", "include.lowest", "right", "dig.lab", "ordered_result")),
     "factor": (("x",), ("levels", "labels", MANY, "ordered")),
     "ordered": (("x",), ("levels", "labels")),
     "relevel": (("x", "ref"), ()),
@@ -24,7 +30,7 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(("c", "cbind", "pmin", "pmax"), ((), (MANY,))),
 }
 # How many values MANY takes, if limited: poly's one is its degree.
-_MOST_EXTRAS = {"poly": 1, "factor": 0, "mean": 0, "median": 0, "sd": 0}
+_MOST_EXTRAS = {"poly": 1, **dict.fromkeys(("factor", "mean", "median", "sd", "min", "max"), 0)}
 
 
 def bind(call: Call) -> tuple[dict[str, Node], list[Node]]:

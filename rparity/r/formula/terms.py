@@ -1,8 +1,9 @@
 """R's `terms`: a formula expanded over the columns of a table."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 from rparity.errors import suggestion
 from rparity.r.formula.deparse import deparse
@@ -10,6 +11,7 @@ from rparity.r.formula.errors import formula_error
 from rparity.r.formula.expansion import Expansion
 from rparity.r.formula.formula import CONSTANTS, Formula, parse_formula
 from rparity.r.formula.syntax import DOT, Call, Node, names_in
+from rparity.r.formula.vectors import Vector
 
 Term = tuple[int, ...]  # positions in `Terms.variables`, ascending
 
@@ -24,6 +26,10 @@ class Terms:
     intercept: bool
     offsets: tuple[int, ...]
     columns: tuple[str, ...]  # of the table, that the variables read
+    # A saved model's variables hold their knots and centres, so they are not written as they are labelled.
+    stored_labels: Mapping[Node, str] = field(default_factory=dict, compare=False)
+    learned: Mapping[Node, Any] = field(default_factory=dict, compare=False)  # a saved model's polynomials
+    constants: Mapping[str, Vector] = field(default_factory=dict, compare=False)  # from its formula's environment
 
     @property
     def has_response(self) -> bool:
@@ -31,7 +37,7 @@ class Terms:
 
     @cached_property
     def variable_labels(self) -> tuple[str, ...]:
-        return tuple(deparse(variable) for variable in self.variables)
+        return tuple(self.stored_labels.get(variable) or deparse(variable) for variable in self.variables)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ class Vector:
     values: Doubles  # with a second axis for a matrix
     levels: tuple[str, ...] = ()
     column_names: tuple[str, ...] = ()
+    na_level: int | None = None  # of a saved model's factor that has NA as a level, as `addNA` makes it
 
     @property
     def has_levels(self) -> bool:

@@ -26,8 +26,8 @@ def read_rds(file: str | PathLike[str], *, models: bool = True, encoding: str | 
 
     Returns:
         A vector or a matrix as a numpy or pandas array (one value too), or with names as a Series or a data frame; a
-        data frame as one; a list as a list, or with names as a dict; a function or an environment as an `Inert`. A model
-        that cannot be run is an `RObject`, a dict of its parts, whose `predict` says why not.
+        data frame as one; a list as a list, or with names as a dict; a function or an environment as an `Inert`.
+        A model that cannot be run is an `RObject`, a dict of its parts, whose `predict` says why not.
 
     Raises:
         InputError: The file is truncated, damaged or past a limit.

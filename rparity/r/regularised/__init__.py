@@ -1,0 +1,1 @@
+"""Penalised regressions that R fitted. They predict; fitting them is not ported."""

@@ -1,0 +1,72 @@
+"""`lm` and `glm`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rparity.errors import NotPortedError
+from rparity.r.formula.design import Design
+from rparity.r.formula.formula import CONSTANTS
+from rparity.r.formula.frame import ModelFrame
+from rparity.r.formula.syntax import Call, names_in
+from rparity.r.formula.vectors import Vector
+from rparity.r.regression.glm_fit import GlmFit
+from rparity.r.regression.lm_fit import LmFit
+from rparity.r.regression.restoring import restored_glm, restored_lm
+from rparity.r.saved.format.nodes import NULL
+from rparity.r.saved.models.expressions import Translation
+from rparity.r.saved.models.parts import Parts
+from rparity.r.saved.models.terms import scope_of
+from rparity.r.saved.models.variables import stored_design, stored_frame
+from rparity.r.saved.values.code import code_text
+
+COMPONENTS = (
+    *("residuals", "fitted.values", "effects", "weights", "prior.weights", "linear.predictors", "y", "offset"),
+    *("deviance", "null.deviance", "aic", "df.residual", "iter", "converged", "na.action"),
+)
+
+
+def saved_lm(model: Parts) -> LmFit:
+    return restored_lm(*_shared(model))
+
+
+def saved_glm(model: Parts) -> GlmFit:
+    family = model.within("family")
+    return restored_glm(*_shared(model), family.text("family"), family.text("link"))
+
+
+def _shared(model: Parts) -> tuple[ModelFrame, Design, dict[str, Any]]:
+    frame = stored_frame(model, model["xlevels"])
+    design = stored_design(model, frame)
+    components = {"coefficients": model.numbers("coefficients"), **model.arrays(*COMPONENTS)}
+    components |= model.within("qr").arrays("qr")
+    if len(names := model["coefficients"].attribute("names").texts()) == len(design.names):
+        design = replace(design, names=names)
+    return _with_offset_argument(model, frame), design, components
+
+
+def _with_offset_argument(model: Parts, frame: ModelFrame) -> ModelFrame:
+    """R's `predict` computes the call's `offset =` on the new data, just as it does an offset() in the formula."""
+    argument, terms = model["call"].items().get("offset", NULL), frame.terms
+    if argument is NULL:
+        if "(offset)" in model["terms"].attribute("dataClasses").attribute("names").texts():
+            raise NotPortedError("The model was fitted with offset =, but its $call, which says of what, is gone.")
+        return frame
+    label = f"offset({code_text(argument)})"
+    if argument.kind not in ("symbol", "language"):
+        raise NotPortedError("The model's offset = is a vector for its own rows, so it has none for new ones.")
+    scope, text = scope_of(model), f"{terms.formula.text} + {label}"
+    offset = Call("offset", ((None, Translation(scope, label, len(text) - len(label)).tree(argument)),))
+    names = [name.name for name in names_in(offset) if name.name not in CONSTANTS]
+    # An offset is often a loose vector of the training rows, which must not stand in for a column of the new ones.
+    constants = {name: value for name in names if (value := scope.constant(name)) and value.values.size == 1}
+    terms = replace(
+        terms,
+        formula=replace(terms.formula, text=text),
+        variables=(*terms.variables, offset),
+        offsets=(*terms.offsets, len(terms.variables)),
+        columns=tuple(dict.fromkeys([*terms.columns, *(name for name in names if name not in constants)])),
+        constants={**constants, **terms.constants},
+    )
+    return replace(frame, terms=terms, variables=(*frame.variables, Vector("double", np.empty(0))))
