@@ -1,7 +1,10 @@
 """What a signature has to go on."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +12,20 @@ from numpy.typing import ArrayLike
 from rparity.parity.compare.cells import UNLIKE_ANY, on_one_scale
 from rparity.parity.compare.outcome import Fault, Outcome
 from rparity.parity.compare.pieces import Strip
-from rparity.parity.content import Array, Content, Numbers
+from rparity.parity.content import Array, Column, Content, Frame, Numbers
 from rparity.parity.diagnose.lineage import Lineage
 
 # An identity between R's numbers and the port's holds to the default tolerance.
 SAME = 1e-6
 NOTHING = np.empty(0)
+OWNERS = ("R", "the port")
+MAX_BESIDE = 60
+NUMERAL = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+
+
+class Explanation(NamedTuple):
+    evidence: str
+    mend: str
 
 
 def close(a: ArrayLike, b: ArrayLike, rtol: float = SAME, atol: float = 1e-9) -> bool:
@@ -42,12 +53,36 @@ def are_probabilities(numbers: Numbers) -> bool:
     return numbers.size > 0 and bool(np.all((numbers >= 0) & (numbers <= 1)))
 
 
+def may_use(lineage: Lineage, *names: str) -> bool:
+    """Whether the code names any of these, or there is no code to say that it does not, as with a bare file."""
+    return not lineage.value.uses or lineage.uses(*names)
+
+
+def code_of(lineage: Lineage) -> str:
+    return "\n".join(value.source.code for value in lineage.suspects)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 @dataclass(frozen=True)
 class Case:
+    """`inexact` are the ids of R's values that agree with the port's, but not to the last bit."""
+
     outcome: Outcome
     fault: Fault
     r: Lineage
     python: Lineage
+    inexact: Collection[int] = ()
+
+    @property
+    def lineages(self) -> tuple[Lineage, Lineage]:
+        return self.r, self.python
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.r.value.uses)
 
     @property
     def strip(self) -> Strip | None:
@@ -81,3 +116,28 @@ class Case:
         """The worst difference, over the largest of R's numbers. NaN where it has no meaning."""
         (r, python), scale = self.wrong, np.abs(self.numbers[0])
         return float(np.abs(python - r).max() / scale[np.isfinite(scale)].max(initial=0)) if r.size else np.nan
+
+    @cached_property
+    def wrong_cells(self) -> tuple[Column, Column] | None:
+        """The cells that differ, of whatever type."""
+        strip, positions = self.strip, self.fault.positions
+        return (strip.r.take(positions), strip.python.take(positions)) if strip else None
+
+    @cached_property
+    def beside(self) -> list[tuple[str, Column]]:
+        """The columns that the strip may have been computed from cell by cell: its frame's others, and its inputs."""
+        strip, whole = self.strip, self.fault.r.content
+        if strip is None:
+            return []
+        items = whole.items if isinstance(whole, Frame) else ()
+        own = [(name, item.column) for name, item in items if isinstance(item, Array) and name != strip.place.part]
+        found = [*own, *self.r.columns]
+        if strip.rows is not None and isinstance(whole, Frame):
+            return [(name, column.take(strip.rows)) for name, column in found if len(column) == whole.rows][:MAX_BESIDE]
+        return [(name, column) for name, column in (*found, *self.python.columns) if len(column) == len(strip.r)][
+            :MAX_BESIDE
+        ]
+
+    @property
+    def numbers_beside(self) -> list[tuple[str, Numbers]]:
+        return [(name, column.cells) for name, column in self.beside if not column.is_text]

@@ -1,44 +1,27 @@
 """Trying each cause's signature on a difference. A wrong cause is worse than none."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.compare.names import INTERCEPT
 from rparity.parity.compare.outcome import Fault, Outcome
-from rparity.parity.compare.pieces import Strip
-from rparity.parity.content import Frame
-from rparity.parity.diagnose.case import Case
-from rparity.parity.diagnose.draws import forest_engine, random_stream
-from rparity.parity.diagnose.fits import Fits, fits_behind
-from rparity.parity.diagnose.fitting import penalty, separation, stopping_rule
-from rparity.parity.diagnose.inference import inference_convention
+from rparity.parity.compare.pieces import Place, Strip
+from rparity.parity.content import Array, Frame
+from rparity.parity.diagnose.case import SAME, Case
+from rparity.parity.diagnose.causes import CAUSES, Cause
+from rparity.parity.diagnose.fits import fits_behind
 from rparity.parity.diagnose.lineage import Lineage
-from rparity.parity.diagnose.missing import missing_values
-from rparity.parity.diagnose.positions import index_base
-from rparity.parity.diagnose.precision import rounding, single_precision
-from rparity.parity.diagnose.quantiles import quantile_rule
-from rparity.parity.diagnose.rows import rows_differ
-from rparity.parity.diagnose.scores import direction, hard_labels, threshold_rule
-from rparity.parity.diagnose.spread import mad_scale, sd_denominator
-from rparity.parity.diagnose.terms import aliased_columns, contrasts, event_level, no_intercept, reference_level
+from rparity.parity.diagnose.shared_rows import shared_rows
 from rparity.parity.trace import Trace
 from rparity.results.parity import Diagnosis
 
-Signature = Callable[[Case, Fits | None], Diagnosis | None]
-
-# Exact identities come first. Then the causes follow the flow of a script, as an early fault shows in all
-# that comes after it: which rows, which model, how it was solved, what was inferred.
-SIGNATURES: tuple[Signature, ...] = (
-    index_base, sd_denominator, mad_scale, quantile_rule, rounding, threshold_rule, hard_labels,
-    event_level, direction,
-    random_stream, rows_differ,
-    aliased_columns, missing_values, no_intercept, reference_level, contrasts,
-    penalty, separation, forest_engine,
-    inference_convention, single_precision, stopping_rule,
-)  # fmt: skip
+IN_CELLS = tuple(cause for cause in CAUSES if cause.in_cells)
+MAX_OTHER_COLUMNS = 20
 MAX_RECORD_LENGTH = 30
 
 
@@ -47,6 +30,9 @@ class Diagnoser:
         self.r, self.python, self.outcomes = r, python, outcomes
         self.agreed = {
             id(value) for outcome in outcomes if not outcome.faults for value in (*outcome.r, *outcome.python)
+        }
+        self.inexact = {
+            id(value) for outcome in outcomes if outcome.worst and not outcome.faults for value in outcome.r
         }
 
     def made_from(self, fault: Fault, earlier: Sequence[Outcome]) -> str | None:
@@ -59,12 +45,11 @@ class Diagnoser:
         # A signature tries arithmetic on numbers of any sort; a NaN that results means that it does not fit.
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
-            return self._in_the_data(case) or next(filter(None, map(_first_signature, _readings(case))), None)
+            return self._in_the_data(case) or _explain(case)
 
     def _case(self, outcome: Outcome, fault: Fault) -> Case:
-        return Case(
-            outcome, fault, Lineage(fault.r, self.r, self.agreed), Lineage(fault.python, self.python, self.agreed)
-        )
+        r, python = Lineage(fault.r, self.r, self.agreed), Lineage(fault.python, self.python, self.agreed)
+        return Case(outcome, fault, r, python, self.inexact)
 
     def _in_the_data(self, case: Case) -> Diagnosis | None:
         """A data frame that gains a column later on is ordered after the values that were made from it."""
@@ -74,12 +59,50 @@ class Diagnoser:
                 continue
             fault = outcome.unexcused[0]
             part = fault.piece.place.part
-            if (part is None or case.r.uses(part)) and (found := _first_signature(self._case(outcome, fault))):
+            if (part is None or case.r.uses(part)) and (found := _explain(self._case(outcome, fault))):
                 evidence = (
                     f"It is made from `{fault.r.name}`, which differs at {fault.cells(1)[0].path}. {found.evidence}"
                 )
                 return found.model_copy(update={"evidence": evidence})
         return None
+
+
+def _explain(case: Case) -> Diagnosis | None:
+    """A column that is read otherwise moves the rows once they are sorted or filtered by it, so it is tried first."""
+    unseeded = case.r.value.unseeded
+    return (
+        (None if unseeded else _in_a_column(_columns_by_id(case)))
+        or next(filter(None, map(_first_signature, _readings(case))), None)
+        or _in_a_column(_other_columns(case))
+    )
+
+
+def _in_a_column(cases: Iterable[Case]) -> Diagnosis | None:
+    for case in islice(cases, MAX_OTHER_COLUMNS):
+        if found := _first_signature(case, IN_CELLS):
+            return found.model_copy(update={"evidence": f"Look at `{case.fault.piece.place.path}`. {found.evidence}"})
+    return None
+
+
+def _other_columns(case: Case) -> Iterator[Case]:
+    if isinstance(case.fault.r.content, Frame) and case.strip:
+        others = [fault for fault in case.outcome.unexcused if fault is not case.fault and fault.r is case.fault.r]
+        yield from (replace(case, fault=fault) for fault in others if isinstance(fault.piece, Strip))
+
+
+def _columns_by_id(case: Case) -> Iterator[Case]:
+    """Each column that still differs once the rows that both sides have are lined up."""
+    rows = shared_rows(case)
+    if rows is None or not rows.keys or np.array_equal(rows.r, rows.python):
+        return
+    _, r_rows, python_rows = np.intersect1d(rows.r, rows.python, return_indices=True)
+    for name, (r, python) in rows.columns.items():
+        place = Place(case.fault.r.name, case.outcome.rules).item(name)
+        strip = Strip(place, Array.vector(r.take(r_rows)), python.take(python_rows), r_rows)
+        left, right = on_one_scale(strip.r, strip.python)
+        differs = ~np.isclose(right, left, SAME if r.type == "double" else 0, 0, equal_nan=True)
+        if differs.any():
+            yield replace(case, fault=replace(case.fault, piece=strip, positions=np.flatnonzero(differs)))
 
 
 def _readings(case: Case) -> Iterator[Case]:
@@ -94,6 +117,9 @@ def _readings(case: Case) -> Iterator[Case]:
             yield replace(case, fault=replace(fault, piece=alone, positions=np.array([0])))
 
 
-def _first_signature(case: Case) -> Diagnosis | None:
+def _first_signature(case: Case, causes: Sequence[Cause] = CAUSES) -> Diagnosis | None:
     fits = fits_behind(case)
-    return next((found for signature in SIGNATURES if (found := signature(case, fits))), None)
+    for cause in causes:
+        if found := cause.signature(case, fits):
+            return Diagnosis(cause=cause.id, evidence=found.evidence, mend=found.mend)
+    return None

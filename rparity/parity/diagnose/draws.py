@@ -1,4 +1,4 @@
-"""Causes in the random numbers: another stream, and another forest."""
+"""Causes in the random numbers: no seed, another stream, and another way to split."""
 
 import re
 
@@ -6,55 +6,109 @@ import numpy as np
 
 from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.content import Frame, Model
-from rparity.parity.diagnose.case import Case, correlation
+from rparity.parity.diagnose.case import Case, Explanation, correlation
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import Lineage
-from rparity.parity.diagnose.rows import shared_rows
-from rparity.results.parity import Diagnosis
+from rparity.parity.diagnose.shared_rows import shared_rows
 
 R_DRAWS = (
     "sample", "sample.int", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rbeta", "rlnorm", "rt", "rchisq",
     "createDataPartition", "createFolds", "sample.split", "sample_n", "sample_frac", "slice_sample", "mvrnorm",
+    "createMultiFolds", "createResample", "initial_split", "vfold_cv",
 )  # fmt: skip
 OTHER_GENERATORS = (
     ".random", "random", ".default_rng", "default_rng", "RandomState", ".rvs", "frac=", "train_test_split",
     ".train_test_split", "ShuffleSplit", "StratifiedShuffleSplit", "shuffle", "shuffle=", "resample",
 )  # fmt: skip
-OTHER_FORESTS = ("RandomForestClassifier", ".RandomForestClassifier", "RandomForestRegressor", ".RandomForestRegressor")
+# R's ways to split, each with its port.
+R_SPLITTERS = {
+    "createDataPartition": "create_data_partition", "createFolds": "create_folds", "sample.split": "sample_split",
+    "createMultiFolds": "create_multi_folds", "createResample": "create_resample",
+}  # fmt: skip
+PYTHON_SPLITTERS = (
+    "train_test_split", "StratifiedShuffleSplit", "ShuffleSplit", "StratifiedKFold", "KFold", "RepeatedKFold",
+    *R_SPLITTERS.values(), "sample", "runif", "permutation", "choice", "array_split",
+)  # fmt: skip
 ENOUGH_CELLS = 8
 # Unrelated draws give a mean or a correlation within this many standard errors of what is expected.
 CHANCE = 4
 
 
-def random_stream(case: Case, fits: Fits | None) -> Diagnosis | None:
+def no_seed(case: Case, fits: Fits | None) -> Explanation | None:
+    if not case.r.value.unseeded:
+        return None
+    drawn = next((value for value in reversed(case.r.ancestors) if value.random and value.unseeded), case.r.value)
+    evidence = (
+        f"R draws random numbers for `{drawn.name}` (line {drawn.source.line}) with no seed set. "
+        "Each run of R gives other numbers, so no port can match."
+    )
+    mend = (
+        "Call set.seed() in R before the first draw, and rparity.r.set_seed in the port. "
+        "Or save R's draws to a file that both read."
+    )
+    return Explanation(evidence, mend)
+
+
+def other_splitter(case: Case, fits: Fits | None) -> Explanation | None:
+    """Tried after `random_stream`, which keeps the splits that come from another generator."""
+    found = _two_splitters(case)
+    return found if found and case.python.value.uses and _mostly_differs(case) else None
+
+
+def _two_splitters(case: Case) -> Explanation | None:
+    ours = next((name for name in R_SPLITTERS if case.r.uses(name)), None)
+    if ours is None or case.python.ever_uses(R_SPLITTERS[ours], f".{R_SPLITTERS[ours]}"):
+        return None
+    theirs = next((name for name in PYTHON_SPLITTERS if case.python.uses(name, f".{name}")), None)
+    if theirs is None:
+        return None
+    return Explanation(
+        f"R splits the rows with {ours}(), and the port with another splitter, {theirs}(), which picks other rows.",
+        f"Split with rparity.r.{R_SPLITTERS[ours]} after r.set_seed, or save R's rows to a file that both read.",
+    )
+
+
+def _mostly_differs(case: Case) -> bool:
+    return case.strip is None or case.fault.positions.size > len(case.strip.r) / 10
+
+
+def random_stream(case: Case, fits: Fits | None) -> Explanation | None:
     drawn = [value for value in case.r.suspects if value.random and not _is_forest(value.content)]
     if not drawn or not case.r.uses(*R_DRAWS):
         return None
     where = f"R draws random numbers for `{drawn[0].name}` (line {drawn[0].source.line})"
+    splitters = _two_splitters(case)
     if _draws_elsewhere(case.python):
+        if splitters:
+            return Explanation(f"{splitters.evidence} It also draws from another generator.", splitters.mend)
         if _mostly_agrees(case) and drawn[0] is case.r.value:
             return None
         evidence = f"{where}, and the port draws from another generator, whose numbers differ even from the same seed."
         mend = (
             "Draw with rparity.r: r.set_seed, r.sample, r.runif, r.rnorm. Or save R's draws to a file that both read."
         )
-    elif case.python.ever_uses(
-        ".set_seed",
-        "set_seed",
-        ".Generator",
-        *(f".{name}" for name in R_DRAWS),
-        ".create_data_partition",
-        ".sample_split",
-    ) and _unrelated(case):
+    elif (
+        not splitters
+        and case.python.ever_uses(
+            ".set_seed",
+            "set_seed",
+            ".Generator",
+            *(f".{name}" for name in R_DRAWS),
+            ".create_data_partition",
+            ".sample_split",
+            ".create_folds",
+        )
+        and _unrelated(case)
+    ):
         evidence = f"{where}. The port's are spread alike but unrelated, so its generator is in another state."
         mend = "Use the same seed and make the same draws in the same order. R before 3.6 needs sample_kind='Rounding'."
     else:
         return None
-    return Diagnosis(cause="random-stream", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
 def _is_forest(content: object) -> bool:
-    return isinstance(content, Model) and content.kind == "forest"
+    return isinstance(content, Model) and content.kind in ("forest", "tree")
 
 
 def _draws_elsewhere(python: Lineage) -> bool:
@@ -99,17 +153,3 @@ def _nested(case: Case) -> bool:
     """Whether one data frame holds all the rows of the other, as with one stream and another cut-off."""
     rows = shared_rows(case)
     return rows is not None and min(np.count_nonzero(~rows.in_python), np.count_nonzero(~rows.in_r)) == 0
-
-
-def forest_engine(case: Case, fits: Fits | None) -> Diagnosis | None:
-    models = case.fault.piece.place.models
-    if not (models and models[0].kind == "forest") and not case.r.uses("randomForest"):
-        return None
-    if not case.python.uses(*OTHER_FORESTS) or (not models and correlation(*case.numbers) < -0.5):
-        return None
-    evidence = (
-        "R's forest is randomForest's and the port's is scikit-learn's. They draw from different generators and "
-        "end a branch by different rules, so no seed makes their trees agree."
-    )
-    mend = "Grow it with rparity.r.random_forest or rparity.RandomForest, which give R's trees from R's seed."
-    return Diagnosis(cause="forest-engine", evidence=evidence, mend=mend)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from rparity.parity.compare.wording import listed
-from rparity.parity.diagnose.case import Case, are_probabilities, close, correlation
+from rparity.parity.diagnose.case import Case, Explanation, are_probabilities, close, correlation
 from rparity.parity.diagnose.fits import SAME_FIT, Fits
-from rparity.results.parity import Diagnosis
 
 PENALISED = ("LogisticRegression", ".LogisticRegression", "Ridge", "Lasso", "ElasticNet", ".fit_regularized")
 SETS_PENALTY = ("C=", "penalty=", "alpha=")
@@ -25,7 +24,7 @@ FOLLOW_R = (
 )
 
 
-def penalty(case: Case, fits: Fits | None) -> Diagnosis | None:
+def penalty(case: Case, fits: Fits | None) -> Explanation | None:
     if fits and fits.python.model:
         setting = fits.python.text("penalty")
     else:
@@ -47,12 +46,10 @@ def penalty(case: Case, fits: Fits | None) -> Diagnosis | None:
         "Fit without one: LogisticRegression(C=np.inf, solver='newton-cholesky', tol=1e-10), statsmodels' GLM, "
         "or rparity.r.glm."
     )
-    return Diagnosis(
-        cause="penalty", evidence=f"The port's model has a penalty ({setting}), and R's has none. {evidence}", mend=mend
-    )
+    return Explanation(evidence=f"The port's model has a penalty ({setting}), and R's has none. {evidence}", mend=mend)
 
 
-def separation(case: Case, fits: Fits | None) -> Diagnosis | None:
+def separation(case: Case, fits: Fits | None) -> Explanation | None:
     if not fits or not fits.about_terms or not case.r.ever_uses("glm") or not fits.coefficients[0].size:
         return None
     r, python = fits.coefficients
@@ -82,16 +79,14 @@ def separation(case: Case, fits: Fits | None) -> Diagnosis | None:
         "Merge or drop the term that separates the outcomes, in both scripts. To get R's very numbers, "
         "use rparity.r.glm."
     )
-    return Diagnosis(
-        cause="separation", evidence=f"{evidence} Each side reports where its iteration halted.", mend=mend
-    )
+    return Explanation(evidence=f"{evidence} Each side reports where its iteration halted.", mend=mend)
 
 
-def stopping_rule(case: Case, fits: Fits | None) -> Diagnosis | None:
+def stopping_rule(case: Case, fits: Fits | None) -> Explanation | None:
     if not case.r.ever_uses("glm", "glm.nb") or (fits and (not fits.same_family or fits.python.text("penalty"))):
         return None
     evidence = (_stopped_apart(case, fits) if fits else None) or _errors_in_late_digits(case, fits)
-    return Diagnosis(cause="stopping-rule", evidence=evidence, mend=FOLLOW_R) if evidence else None
+    return Explanation(evidence=evidence, mend=FOLLOW_R) if evidence else None
 
 
 def _stopped_apart(case: Case, fits: Fits) -> str | None:

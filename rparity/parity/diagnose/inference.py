@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from rparity.parity.diagnose.case import Case, are_probabilities, close
+from rparity.parity.diagnose.case import Case, Explanation, are_probabilities, close
 from rparity.parity.diagnose.fits import SAME_FIT, Fits
 from rparity.parity.diagnose.fitting import STANDARD_ERRORS
-from rparity.results.parity import Diagnosis
-
-Finding = tuple[str, str]
 
 LIKELIHOOD = ("AIC", "aic", "BIC", "logLik")
 READS_ERRORS = ("vcov", "summary", "confint.default")
@@ -16,18 +13,18 @@ SAME_ORDER = 0.3
 MAX_DEGREES = 100_000
 
 
-def inference_convention(case: Case, fits: Fits | None) -> Diagnosis | None:
+def inference_convention(case: Case, fits: Fits | None) -> Explanation | None:
     if not case.r.ever_uses("glm", "lm") or not case.wrong[0].size:
         return None
     if fits and fits.r.terms and fits.python.terms and not fits.coefficients_agree():
         return None
     for signature in (_likelihood, _t_against_z, _profile_interval, _standard_errors):
         if found := signature(case, fits):
-            return Diagnosis(cause="inference-convention", evidence=found[0], mend=found[1])
+            return Explanation(*found)
     return None
 
 
-def _likelihood(case: Case, fits: Fits | None) -> Finding | None:
+def _likelihood(case: Case, fits: Fits | None) -> tuple[str, str] | None:
     r, python = case.wrong
     if not case.r.uses(*LIKELIHOOD):
         return None
@@ -52,7 +49,7 @@ def _likelihood(case: Case, fits: Fits | None) -> Finding | None:
     return (evidence, "Use rparity.r.glm, whose aic and log_lik are R's. For a Gamma model R plugs in deviance / n.")
 
 
-def _t_against_z(case: Case, fits: Fits | None) -> Finding | None:
+def _t_against_z(case: Case, fits: Fits | None) -> tuple[str, str] | None:
     from scipy import optimize, stats
 
     r, python = case.wrong
@@ -79,7 +76,7 @@ def _t_against_z(case: Case, fits: Fits | None) -> Finding | None:
     return evidence, "Fit with use_t=True, as R uses t wherever the dispersion is estimated."
 
 
-def _profile_interval(case: Case, fits: Fits | None) -> Finding | None:
+def _profile_interval(case: Case, fits: Fits | None) -> tuple[str, str] | None:
     r, python = case.numbers
     if (
         not case.r.uses("confint")
@@ -100,7 +97,7 @@ def _profile_interval(case: Case, fits: Fits | None) -> Finding | None:
     return evidence, "Use rparity.r.confint, or confint.default in R if Wald intervals are meant."
 
 
-def _standard_errors(case: Case, fits: Fits | None) -> Finding | None:
+def _standard_errors(case: Case, fits: Fits | None) -> tuple[str, str] | None:
     if fits and fits.r.model and fits.python.model:
         r, python = (
             np.sort(errors[~np.isnan(errors)])

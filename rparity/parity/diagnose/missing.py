@@ -5,11 +5,8 @@ import numpy as np
 from rparity.parity.compare.cells import show_cell
 from rparity.parity.compare.wording import listed
 from rparity.parity.content import Column, is_na
-from rparity.parity.diagnose.case import Case, are_whole, close
+from rparity.parity.diagnose.case import Case, Explanation, are_whole, close
 from rparity.parity.diagnose.fits import Fits
-from rparity.results.parity import Diagnosis
-
-Finding = tuple[str, str]
 
 FILLS = (".fillna", "SimpleImputer", ".nan_to_num", ".isna", ".isnan", ".isnull")
 SUMMARIES = (
@@ -30,14 +27,14 @@ SUMMARIES = (
 MAX_SHOWN = 3
 
 
-def missing_values(case: Case, fits: Fits | None) -> Diagnosis | None:
+def missing_values(case: Case, fits: Fits | None) -> Explanation | None:
     if case.strip is None:
         return None
     found = _on_one_side(case) or _filled_otherwise(case) or _counted_otherwise(case) or _taken_as_zero(case)
-    return Diagnosis(cause="missing-values", evidence=found[0], mend=found[1]) if found else None
+    return Explanation(*found) if found else None
 
 
-def _on_one_side(case: Case) -> Finding | None:
+def _on_one_side(case: Case) -> tuple[str, str] | None:
     assert case.strip is not None
     r, python = case.strip.r.take(case.fault.positions), case.strip.python.take(case.fault.positions)
     r_missing, python_missing = np.isnan(r.cells), np.isnan(python.cells)
@@ -84,7 +81,7 @@ def _examples(column: Column) -> str:
     return listed(shown + (["others"] if firsts.size > MAX_SHOWN else []))
 
 
-def _filled_otherwise(case: Case) -> Finding | None:
+def _filled_otherwise(case: Case) -> tuple[str, str] | None:
     (r, python), (all_r, _) = case.wrong, case.numbers
     if not r.size or np.ptp(r) or np.ptp(python) or not case.r.uses("is.na") or not case.python.uses(*FILLS):
         return None
@@ -104,7 +101,7 @@ def _filled_otherwise(case: Case) -> Finding | None:
     return (f"R fills {r.size:,} missing cells with {ours}, and the port with {theirs}.", "Fill them with R's value.")
 
 
-def _counted_otherwise(case: Case) -> Finding | None:
+def _counted_otherwise(case: Case) -> tuple[str, str] | None:
     r, python = case.wrong
     counts = (
         case.r.itself_uses("is.na") and case.r.itself_uses("sum", "colSums") and "!" not in case.r.value.source.code
@@ -124,7 +121,7 @@ def _counted_otherwise(case: Case) -> Finding | None:
     )
 
 
-def _taken_as_zero(case: Case) -> Finding | None:
+def _taken_as_zero(case: Case) -> tuple[str, str] | None:
     r, python = case.wrong
     for name, column in case.r.columns if r.size == 1 and case.r.uses("mean") else ():
         known = column.cells[~np.isnan(column.cells)]

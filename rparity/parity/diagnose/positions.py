@@ -7,9 +7,8 @@ import numpy as np
 from rparity.parity.compare.frames import paired_columns, row_identities
 from rparity.parity.compare.reshaping import join_columns
 from rparity.parity.content import Array, Column, Frame
-from rparity.parity.diagnose.case import Case, are_whole, close
+from rparity.parity.diagnose.case import Case, Explanation, are_whole, close
 from rparity.parity.diagnose.fits import Fits
-from rparity.results.parity import Diagnosis
 
 R_POSITIONS = ("which", "which.max", "which.min", "order", "match", "max.col", "findInterval", "grep", "regexpr")
 R_SEQUENCES = (
@@ -34,15 +33,15 @@ RANGE_SUBSCRIPT = re.compile(r"\[[^\]]*\w\)?:")
 SHIFT_MEND = "Subtract 1 from R's positions before using them in Python: R's x[a:b] is x[a - 1 : b]."
 
 
-def index_base(case: Case, fits: Fits | None) -> Diagnosis | None:
+def index_base(case: Case, fits: Fits | None) -> Explanation | None:
     if _are_positions_from_zero(case):
         evidence = "Each of the port's numbers is R's less 1: they are positions, which R counts from 1."
         mend = "Add 1 where the value is reported. If it is only used as an index, accept the difference in a config."
-        return Diagnosis(cause="index-base", evidence=evidence, mend=mend)
+        return Explanation(evidence, mend)
     if not SUBSCRIPT.search(case.r.value.source.code) or not SUBSCRIPT.search(case.python.value.source.code):
         return None
     found = _slice_starts_late(case) or _took_the_next(case)
-    return Diagnosis(cause="index-base", evidence=found, mend=SHIFT_MEND) if found else None
+    return Explanation(evidence=found, mend=SHIFT_MEND) if found else None
 
 
 def _are_positions_from_zero(case: Case) -> bool:

@@ -1,20 +1,22 @@
-"""Causes in the last digits: single precision, and rounding."""
+"""Causes in the last digits: single precision, rounding, and a tail that cancels."""
 
 import numpy as np
 
-from rparity.parity.diagnose.case import Case, close
+from rparity.parity.content import Numbers
+from rparity.parity.diagnose.case import Case, Explanation, are_probabilities, close, may_use
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import columns_in
-from rparity.results.parity import Diagnosis
 
 # A float32 has seven digits; a long sum or a cancellation may lose four of them.
 SINGLE_GAP = 1e-3
 # One rounding to float32.
 SINGLE_STEP = 2.0**-23
 MAX_DECIMALS = 8
+# The step between doubles just under 1, twice over for a two-sided p-value, and as much again for the cdf's own error.
+TAIL_STEP = 2.0**-51
 
 
-def single_precision(case: Case, fits: Fits | None) -> Diagnosis | None:
+def single_precision(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.wrong
     if not r.size or not np.all(np.isfinite(r) & np.isfinite(python)):
         return None
@@ -34,7 +36,7 @@ def single_precision(case: Case, fits: Fits | None) -> Diagnosis | None:
         )
     else:
         return None
-    return Diagnosis(cause="single-precision", evidence=evidence, mend="Keep the numbers in float64, as R does.")
+    return Explanation(evidence=evidence, mend="Keep the numbers in float64, as R does.")
 
 
 def _largest_single(case: Case) -> float:
@@ -42,7 +44,7 @@ def _largest_single(case: Case) -> float:
     return max((float(np.abs(cells[np.isfinite(cells)]).max(initial=0)) for cells in singles), default=0)
 
 
-def rounding(case: Case, fits: Fits | None) -> Diagnosis | None:
+def rounding(case: Case, fits: Fits | None) -> Explanation | None:
     (r, python), (all_r, all_python) = case.wrong, case.numbers
     if (
         not r.size
@@ -50,14 +52,7 @@ def rounding(case: Case, fits: Fits | None) -> Diagnosis | None:
         or not case.python.itself_uses("round", ".round", ".around", ".floor")
     ):
         return None
-    decimals = next(
-        (
-            d
-            for d in range(MAX_DECIMALS)
-            if close(np.round(all_r, d), all_r, 1e-13, 0) and close(np.round(all_python, d), all_python, 1e-13, 0)
-        ),
-        None,
-    )
+    decimals = shown_decimals(all_r, all_python)
     if decimals is None or not close(np.abs(python - r), 10.0**-decimals):
         return None
     ties = (r + python) / 2
@@ -72,4 +67,31 @@ def rounding(case: Case, fits: Fits | None) -> Diagnosis | None:
         f"Each number that differs was halfway between two of {decimals} decimals, "
         f"such as {ties[0]:.{decimals + 1}f}, and was rounded the other way."
     )
-    return Diagnosis(cause="rounding", evidence=evidence, mend="Round with rparity.r.round.")
+    return Explanation(evidence=evidence, mend="Round with rparity.r.round.")
+
+
+def shown_decimals(*sides: Numbers) -> int | None:
+    """The fewest decimals that hold all these numbers."""
+    for decimals in range(MAX_DECIMALS):
+        if all(
+            close(np.round(part, decimals), part, 1e-13, 0) for side in sides for part in (side[:1], side) if _any(part)
+        ):
+            return decimals
+    return None
+
+
+def _any(numbers: Numbers) -> bool:
+    return not np.isnan(numbers).all()
+
+
+def tail_cancellation(case: Case, fits: Fits | None) -> Explanation | None:
+    r, python = case.wrong
+    if not are_probabilities(r) or not are_probabilities(python) or not close(python, r, 0, TAIL_STEP):
+        return None
+    distributions = ("pnorm", "pt", "pchisq", "pf", "pbinom", "ppois", "summary", "p.value")
+    if np.any(python * 2.0**53 % 1) or not (
+        case.python.uses(".cdf", ".ndtr", ".erf") and may_use(case.r, *distributions)
+    ):
+        return None
+    evidence = f"The port takes 1 minus a probability near 1, which leaves {python[0]:.3g} where R has {r[0]:.3g}."
+    return Explanation(evidence, "Compute the upper tail directly: sf(x) in place of 1 - cdf(x).")

@@ -3,9 +3,8 @@
 import numpy as np
 
 from rparity.parity.content import Numbers
-from rparity.parity.diagnose.case import SAME, Case, close
+from rparity.parity.diagnose.case import SAME, Case, Explanation, close
 from rparity.parity.diagnose.fits import Fits
-from rparity.results.parity import Diagnosis
 
 R_QUANTILES = ("quantile", "IQR", "fivenum", "boxplot.stats", "boxplot", "median", "summary")
 R_HINGES = ("fivenum", "boxplot.stats", "boxplot")
@@ -22,11 +21,11 @@ MAX_CELLS = 200
 MAX_SOURCES = 40
 
 
-def quantile_rule(case: Case, fits: Fits | None) -> Diagnosis | None:
+def quantile_rule(case: Case, fits: Fits | None) -> Explanation | None:
     if not case.r.uses(*R_QUANTILES) or case.strip is None:
         return None
     found = _lowest_left_out(case) or _two_rules(case) or _hinges_without_data(case)
-    return Diagnosis(cause="quantile-rule", evidence=found[0], mend=found[1]) if found else None
+    return Explanation(*found) if found else None
 
 
 def _lowest_left_out(case: Case) -> tuple[str, str] | None:

@@ -1,74 +1,37 @@
 """The two sides hold other rows, or the same rows in another order."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.parity.compare.cells import on_one_scale, show_cell
-from rparity.parity.compare.frames import ColumnPairs, paired_columns, row_identities
+from rparity.parity.compare.cells import show_cell
 from rparity.parity.compare.wording import listed
-from rparity.parity.content import Array, Column, Frame
-from rparity.parity.diagnose.case import Case, are_whole
+from rparity.parity.content import Column, Frame
+from rparity.parity.diagnose.case import Case, Explanation
 from rparity.parity.diagnose.fits import Fits
-from rparity.results.parity import Diagnosis
+from rparity.parity.diagnose.shared_rows import SharedRows, columns_of, identities, shared_rows
 
 COUNTS_ROWS = ("nrow", "NROW", "nobs", "dim")
 MEND = (
     "Keep the same rows as R: look at each filter, join and dropna(). "
     "R's subset() and which() drop a row whose test is NA, and glm() drops only rows with NA in its own columns."
 )
+MEND_MISSING = (
+    "Treat rows with a missing value as R does. A pandas test such as x < 3 is False for them, and x != 3 is True: "
+    "add `| x.isna()` to keep them, or `& x.notna()` to drop them. Look at each dropna() and inner join too."
+)
 MEND_ORDER = (
     "Sort the port's rows as R's are (merge() and aggregate() sort theirs), or set `keys` for this value in a config."
 )
 
 
-@dataclass(frozen=True)
-class SharedRows:
-    """`in_python` says for each of R's rows whether the port has it, and `in_r` the reverse."""
-
-    columns: ColumnPairs
-    in_python: NDArray[np.bool_]
-    in_r: NDArray[np.bool_]
-    reordered: bool
-
-
-def shared_rows(case: Case) -> SharedRows | None:
-    whole = case.fault.r.content, case.fault.python.content
-    r, python = whole if all(isinstance(side, Frame) for side in whole) else case.sides
-    if isinstance(r, Frame) and isinstance(python, Frame):
-        columns = paired_columns(r, python, case.outcome.rules.renames)
-    elif isinstance(r, Array) and isinstance(python, Array) and len(r.shape) == len(python.shape) == 1:
-        columns = {"": (r.column, python.column)} if r.role is None and not _has_labels(r) else {}
-    else:
-        return None
-    if not columns:
-        return None
-    left, right = row_identities({name: _rounded(*pair) for name, pair in columns.items()})
-    reordered = np.array_equal(np.sort(left), np.sort(right)) and not np.array_equal(left, right)
-    return SharedRows(columns, np.isin(left, right), np.isin(right, left), reordered)
-
-
-def _has_labels(array: Array) -> bool:
-    return not all(name.replace(".", "").isdigit() for name in array.names[0] or ())
-
-
-def _rounded(r: Column, python: Column) -> tuple[Column, Column]:
-    """So that rows which differ in their last bits count as the same."""
-    left, right = on_one_scale(r, python)
-    if r.type == "double" and not are_whole(left[:1000]):
-        left, right = left.astype(np.float32).astype(float), right.astype(np.float32).astype(float)
-    return Column("double", left), Column("double", right)
-
-
-def rows_differ(case: Case, fits: Fits | None) -> Diagnosis | None:
+def rows_differ(case: Case, fits: Fits | None) -> Explanation | None:
     evidence, mend = _fitted_on_other_rows(fits) or _counted_other_rows(case), MEND
     if not evidence and (rows := shared_rows(case)):
         if rows.reordered and len(rows.in_r) > 2 and not case.outcome.rules.keys:
             evidence, mend = (f"Both sides have the same {len(rows.in_r):,} rows, in another order.", MEND_ORDER)
         elif _are_other_rows(case, rows):
-            evidence = _describe(rows)
-    return Diagnosis(cause="rows-differ", evidence=evidence, mend=mend) if evidence else None
+            evidence, mend = _describe(rows), MEND_MISSING if _filtered_on(rows) else MEND
+    return Explanation(evidence, mend) if evidence else None
 
 
 def _fitted_on_other_rows(fits: Fits | None) -> str | None:
@@ -110,15 +73,16 @@ def _are_other_rows(case: Case, rows: SharedRows) -> bool:
 
 
 def _holds(parent: Frame, python: object) -> bool:
-    columns = paired_columns(parent, python, {}) if isinstance(python, Frame) else {}
+    columns = columns_of(parent, python) if isinstance(python, Frame) else {}
     if len(columns) < 2:
         return False
-    left, right = row_identities({name: _rounded(*pair) for name, pair in columns.items()})
+    left, right = identities(columns)
     return bool(np.isin(right, left).all())
 
 
 def _describe(rows: SharedRows) -> str:
-    sizes = f"R has {len(rows.in_python):,} rows and the port {len(rows.in_r):,}."
+    by = f"By {listed(f'`{key}`' for key in rows.keys)}, " if rows.keys else ""
+    sizes = f"{by}R has {len(rows.in_python):,} rows and the port {len(rows.in_r):,}."
     only_r, only_python = np.flatnonzero(~rows.in_python), np.flatnonzero(~rows.in_r)
     if not only_r.size and not only_python.size:
         return f"{sizes} Each row is on both sides, but not as often."
@@ -134,7 +98,18 @@ def _describe(rows: SharedRows) -> str:
         f"{sizes} {extra.size:,} {'is' if extra.size == 1 else 'are'} only in {owner}, "
         f"the first being its row {extra[0] + 1:,}."
     )
+    if names := _filtered_on(rows):
+        where = listed(f"`{name}`" for name in names)
+        return f"{found} Each of those has a missing value, in {where}, and no other row has."
     return found + _common_to(extra, {name: pair[side] for name, pair in rows.columns.items()})
+
+
+def _filtered_on(rows: SharedRows) -> list[str]:
+    """The columns that are missing in just the rows that one side has beyond the other's."""
+    if len(rows.extras) != 1:
+        return []
+    side, extra = rows.extras[0]
+    return [name for name, pair in rows.columns.items() if name and np.array_equal(np.isnan(pair[side].cells), extra)]
 
 
 def _common_to(extra: NDArray[np.intp], columns: dict[str, Column]) -> str:

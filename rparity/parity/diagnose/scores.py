@@ -7,10 +7,9 @@ import numpy as np
 
 from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.content import Array, Column, Model, Numbers
-from rparity.parity.diagnose.case import Case, are_binary, are_probabilities, close
+from rparity.parity.diagnose.case import Case, Explanation, are_binary, are_probabilities, close
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import Lineage
-from rparity.results.parity import Diagnosis
 
 R_AREAS = ("roc", "auc", "colAUC", "performance")
 PYTHON_AREAS = ("roc_auc_score", ".roc_auc_score", "roc_curve", ".roc_curve", ".roc", "auc", ".auc")
@@ -22,7 +21,7 @@ def _is_about_areas(case: Case) -> bool:
     return case.r.ever_uses(*R_AREAS) or case.python.uses(*PYTHON_AREAS)
 
 
-def direction(case: Case, fits: Fits | None) -> Diagnosis | None:
+def direction(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.wrong
     if not r.size or not _is_about_areas(case) or np.any(np.abs(r) > 1):
         return None
@@ -38,7 +37,7 @@ def direction(case: Case, fits: Fits | None) -> Diagnosis | None:
         "pROC picks the direction from the groups' medians, and roc_auc_score takes a higher score for the event. "
         "Use rparity.r.roc, or negate the score."
     )
-    return Diagnosis(cause="direction", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
 def _clue(curve: Model, name: str) -> Column:
@@ -46,7 +45,7 @@ def _clue(curve: Model, name: str) -> Column:
     return found.column if isinstance(found, Array) else Column("double", np.empty(0))
 
 
-def hard_labels(case: Case, fits: Fits | None) -> Diagnosis | None:
+def hard_labels(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.numbers
     for scores, classes, owner, other in ((r, python, "The port", "R"), (python, r, "R", "the port")):
         if are_binary(classes) and _splits(scores, classes):
@@ -72,11 +71,11 @@ def hard_labels(case: Case, fits: Fits | None) -> Diagnosis | None:
     return None
 
 
-def _hard_labels(evidence: str, owner: str) -> Diagnosis:
+def _hard_labels(evidence: str, owner: str) -> Explanation:
     mend = "Use probabilities: predict_proba(X)[:, 1], not predict(X)."
     if owner == "R":
         mend = "Use predicted classes as R does, or probabilities in both: an AUC of classes understates the model."
-    return Diagnosis(cause="hard-labels", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
 def _splits(scores: Numbers, classes: Numbers) -> bool:
@@ -117,7 +116,7 @@ def _is_area(area: float, events: np.ndarray, scores: np.ndarray) -> bool:
     return close(area, found) or close(area, 1 - found)
 
 
-def threshold_rule(case: Case, fits: Fits | None) -> Diagnosis | None:
+def threshold_rule(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.sides
     if (
         not case.r.uses("coords")
@@ -135,8 +134,7 @@ def threshold_rule(case: Case, fits: Fits | None) -> Diagnosis | None:
             close(midpoint, found) for midpoint in beside for found in thresholds
         ):
             evidence = "The port's threshold is one of the scores, and R's lies midway between that score and the next."
-            return Diagnosis(
-                cause="threshold-rule",
+            return Explanation(
                 evidence=evidence,
                 mend="Use rparity.r.roc(…).coords('best'), which also gives every threshold that ties.",
             )

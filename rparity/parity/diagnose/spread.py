@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from rparity.parity.diagnose.case import Case, close
+from rparity.parity.diagnose.case import Case, Explanation, close
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import columns_in
-from rparity.results.parity import Diagnosis
 
 R_SPREADS = ("sd", "var", "cov", "scale", "preProcess")
 PYTHON_SPREADS = (
@@ -26,7 +25,7 @@ MAX_UNSEEN_COUNT = 2000
 MAD_SCALE = 1.4826
 
 
-def sd_denominator(case: Case, fits: Fits | None) -> Diagnosis | None:
+def sd_denominator(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.wrong
     if not r.size or not (case.r.uses(*R_SPREADS) or case.python.uses(*PYTHON_SPREADS)):
         return None
@@ -50,7 +49,7 @@ def sd_denominator(case: Case, fits: Fits | None) -> Diagnosis | None:
         f"The port's numbers are R's times {POWERS[power]}, with {n}: one side divides by n and the other by n - 1."
     )
     mend = "R's sd, var and scale divide by n - 1. Pass ddof=1 to numpy and scipy; StandardScaler always divides by n."
-    return Diagnosis(cause="sd-denominator", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
 def _counts(ratios: np.ndarray, power: float, precision: float) -> np.ndarray:
@@ -65,11 +64,9 @@ def _known_sizes(case: Case) -> set[int]:
     return {size for column in columns for size in (len(column), int(np.count_nonzero(~np.isnan(column.cells))))}
 
 
-def mad_scale(case: Case, fits: Fits | None) -> Diagnosis | None:
+def mad_scale(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.wrong
     if not case.r.uses("mad") or not (close(python * MAD_SCALE, r) or close(python, r * MAD_SCALE)):
         return None
     evidence = f"The two differ by the factor {MAD_SCALE}, by which R's mad() scales the median absolute deviation."
-    return Diagnosis(
-        cause="mad-scale", evidence=evidence, mend=f"Multiply the deviation by {MAD_SCALE}, or use rparity.r.mad."
-    )
+    return Explanation(evidence=evidence, mend=f"Multiply the deviation by {MAD_SCALE}, or use rparity.r.mad.")

@@ -4,16 +4,15 @@ import numpy as np
 
 from rparity.parity.compare.names import INTERCEPT, match_names
 from rparity.parity.compare.wording import listed
-from rparity.parity.diagnose.case import Case, are_binary, are_probabilities, close
+from rparity.parity.diagnose.case import Case, Explanation, are_binary, are_probabilities, close
 from rparity.parity.diagnose.fits import SAME_FIT, Fits
-from rparity.results.parity import Diagnosis
 
 ARRAY_INTERFACE = (".GLM", ".Logit", ".Probit", ".OLS", ".WLS", ".Poisson", "fit_intercept=", ".lstsq")
 ADDS_INTERCEPT = (".add_constant", "add_constant", ".ones", ".glm", ".ols", ".logit", ".from_formula", "dmatrices")
 SCORES_EVENTS = ("glm", "predict", "fitted", "plogis")
 
 
-def event_level(case: Case, fits: Fits | None) -> Diagnosis | None:
+def event_level(case: Case, fits: Fits | None) -> Explanation | None:
     evidence = _flipped_fit(fits) if fits else None
     r, python = case.numbers
     if not evidence and r.size > 2 and are_probabilities(r) and close(python, 1 - r, atol=1e-5):
@@ -29,7 +28,7 @@ def event_level(case: Case, fits: Fits | None) -> Diagnosis | None:
         "Code the response as 1 for R's event and 0 otherwise, and take that class's probability. R models a "
         "factor's second level; a statsmodels formula with a text or boolean response models the first."
     )
-    return Diagnosis(cause="event-level", evidence=evidence + event, mend=mend)
+    return Explanation(evidence=evidence + event, mend=mend)
 
 
 def _flipped_fit(fits: Fits) -> str | None:
@@ -44,7 +43,7 @@ def _flipped_fit(fits: Fits) -> str | None:
     return None
 
 
-def aliased_columns(case: Case, fits: Fits | None) -> Diagnosis | None:
+def aliased_columns(case: Case, fits: Fits | None) -> Explanation | None:
     if not fits or not fits.about_terms:
         return None
     aliased = [name for name, value in fits.r.terms.items() if np.isnan(value)]
@@ -61,10 +60,10 @@ def aliased_columns(case: Case, fits: Fits | None) -> Diagnosis | None:
     else:
         return None
     mend = "Drop the dependent columns before fitting, the later of each set as R does, or fit with rparity.r.glm."
-    return Diagnosis(cause="aliased-columns", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
-def no_intercept(case: Case, fits: Fits | None) -> Diagnosis | None:
+def no_intercept(case: Case, fits: Fits | None) -> Explanation | None:
     if not fits or not fits.r.terms or not fits.python.terms:
         return None
     r, python = fits.r.terms, fits.python.terms
@@ -75,7 +74,7 @@ def no_intercept(case: Case, fits: Fits | None) -> Diagnosis | None:
             "The port's model has an intercept, and R's formula removes it.",
             "Fit without an intercept: `- 1` in a formula, or fit_intercept=False.",
         )
-        return Diagnosis(cause="no-intercept", evidence=evidence, mend=mend) if len(python) == len(r) + 1 else None
+        return Explanation(evidence, mend) if len(python) == len(r) + 1 else None
     bare = "[1]" in python and fits.python.model is None
     only_slopes = close(np.sort(fits.python.slopes), np.sort(fits.r.slopes), SAME_FIT)
     if bare and not only_slopes and (not case.python.uses(*ARRAY_INTERFACE) or case.python.ever_uses(*ADDS_INTERCEPT)):
@@ -86,10 +85,10 @@ def no_intercept(case: Case, fits: Fits | None) -> Diagnosis | None:
         f"R's model has an intercept, {r[INTERCEPT]:.6g}, and the port's {len(python)} coefficients include none."
     )
     mend = "Add it: sm.add_constant(X) for statsmodels' array interface; scikit-learn keeps it apart, in intercept_."
-    return Diagnosis(cause="no-intercept", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
-def reference_level(case: Case, fits: Fits | None) -> Diagnosis | None:
+def reference_level(case: Case, fits: Fits | None) -> Explanation | None:
     if not fits or not fits.about_terms or not fits.coefficients[0].size or fits.coefficients_agree():
         return None
     r, python = fits.r.terms, fits.python.terms
@@ -120,7 +119,7 @@ def reference_level(case: Case, fits: Fits | None) -> Diagnosis | None:
         name, other = next(iter(swapped.items()))
         evidence = f"The port's {other} is R's {name} with its sign changed: each measures against the other's level."
         mend = "Give the factor R's order of levels, with pd.Categorical(…, categories=…) or rparity.r.factor."
-    return Diagnosis(cause="reference-level", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)
 
 
 def _references_by_name(fits: Fits) -> list[tuple[str, str, str]]:
@@ -139,7 +138,7 @@ def _references_by_size(fits: Fits, swapped: dict[str, str]) -> list[tuple[str, 
     return [(factor, found[0], level) for factor, found in levels for level in found if factor + level in swapped]
 
 
-def contrasts(case: Case, fits: Fits | None) -> Diagnosis | None:
+def contrasts(case: Case, fits: Fits | None) -> Explanation | None:
     if not fits or not fits.about_terms or not fits.fitted_values_agree or fits.coefficients_agree():
         return None
     codings = sorted(set(fits.r.texts("contrasts")) - {"contr.treatment"})
@@ -147,4 +146,4 @@ def contrasts(case: Case, fits: Fits | None) -> Diagnosis | None:
         return None
     evidence = f"The fitted values agree, but R codes a factor by {listed(codings)}, and not as one column a level."
     mend = "Code it as R does: C(x, Poly) for an ordered factor, C(x, Sum) or C(x, Helmert); or use rparity.r.glm."
-    return Diagnosis(cause="contrasts", evidence=evidence, mend=mend)
+    return Explanation(evidence, mend)

@@ -1,0 +1,152 @@
+"""Causes in how two tables are joined: the kind of join, and keys that repeat."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from rparity.parity.compare.cells import show_cell
+from rparity.parity.compare.wording import listed
+from rparity.parity.content import Column
+from rparity.parity.diagnose.case import OWNERS, Case, Explanation, capitalised
+from rparity.parity.diagnose.fits import Fits
+from rparity.parity.diagnose.lineage import Lineage
+from rparity.parity.diagnose.shared_rows import Mask, SharedRows, identities, named_columns, shared_rows
+
+JOINS = (
+    ("merge", "left_join", "right_join", "full_join", "inner_join", "semi_join", "join", "match", "on"),
+    (".merge", "merge", ".join", ".map", ".merge_ordered"),
+)
+DROPS_MISSING = (
+    ("na.omit", "drop_na", "complete.cases", "is.na", "filter", "subset"),
+    (".dropna", ".notna", ".notnull", ".isna", ".isnull", ".drop_nulls", ".query", ".filter"),
+)
+DROPS_REPEATS = ("duplicated", "distinct", "unique", ".drop_duplicates", ".duplicated", ".unique")
+MAX_TABLES = 12
+MAX_KEYS = 6
+MEND_REPEATS = (
+    "Treat a repeated key as R does. match() and distinct() take its first row, as drop_duplicates(key) does; "
+    "merge() and dplyr's joins give a row for each pair. validate='m:1' makes pandas refuse repeated keys."
+)
+
+
+def is_joined(case: Case, side: int) -> bool:
+    return case.lineages[side].uses(*JOINS[side])
+
+
+def tables_behind(lineage: Lineage) -> list[tuple[str, dict[str, Column]]]:
+    return [(name, named_columns(frame)) for name, frame in lineage.frames()[:MAX_TABLES]]
+
+
+def join_kind(case: Case, fits: Fits | None) -> Explanation | None:
+    rows = shared_rows(case) if is_joined(case, 0) and is_joined(case, 1) else None
+    if not rows or not rows.extras or not rows.in_r.any():
+        return None
+    found = [_without_partner(case, rows, *extra) or _filled_with_missing(case, rows, *extra) for extra in rows.extras]
+    if not all(found):
+        return None
+    mend = (
+        "Join as R does. pandas' merge and R's merge() are inner joins by default; left_join() and all.x = TRUE are "
+        "how='left', and full_join() and all = TRUE are how='outer'."
+    )
+    return Explanation(" ".join(filter(None, found)), mend)
+
+
+def _without_partner(case: Case, rows: SharedRows, side: int, extra: Mask) -> str | None:
+    """The side that has these rows made them from a table that lacks just their keys."""
+    for name, table in tables_behind(case.lineages[side]):
+        for keys in _possible_keys(rows, table):
+            own, known = identities({key: (rows.columns[key][side], table[key]) for key in keys})
+            if np.array_equal(~np.isin(own, known), extra):
+                by = listed(f"`{key}`" for key in keys)
+                return f"{_keeps(side, extra)} whose {by} has no partner in `{name}`, and {_drops(side)}."
+    return None
+
+
+def _filled_with_missing(case: Case, rows: SharedRows, side: int, extra: Mask) -> str | None:
+    """With the tables out of sight, an outer join still shows in the columns that it leaves empty."""
+    empty = {name: gaps for name, pair in rows.columns.items() if (gaps := np.isnan(pair[side].cells))[extra].all()}
+    if not empty or len(empty) == len(rows.columns) or case.lineages[1 - side].uses(*DROPS_MISSING[1 - side]):
+        return None
+    if len(empty) == 1 and case.lineages[side].frames():
+        return None
+    names = listed(f"`{name}`" for name in empty)
+    return f"{_keeps(side, extra)} for which the join found no {names}, and {_drops(side)}."
+
+
+def _keeps(side: int, extra: Mask) -> str:
+    return f"{capitalised(OWNERS[side])} keeps {extra.sum():,} {'row' if extra.sum() == 1 else 'rows'}"
+
+
+def _drops(side: int) -> str:
+    return f"{OWNERS[1 - side]}'s join drops such rows"
+
+
+def _possible_keys(rows: SharedRows, table: dict[str, Column]) -> Iterator[tuple[str, ...]]:
+    shared = [name for name in rows.columns if name in table][:MAX_KEYS]
+    for size in (1, 2, 3):
+        yield from combinations(shared, size)
+
+
+def duplicate_keys(case: Case, fits: Fits | None) -> Explanation | None:
+    joins = is_joined(case, 0) or is_joined(case, 1)
+    if case.has_code and not joins and not any(side.uses(*DROPS_REPEATS) for side in case.lineages):
+        return None
+    rows = shared_rows(case)
+    evidence = _multiplied(case, rows) if rows and len(rows.r) != len(rows.python) else _took_another_row(case)
+    return Explanation(evidence, MEND_REPEATS) if evidence else None
+
+
+def _multiplied(case: Case, rows: SharedRows) -> str | None:
+    side = int(len(rows.python) > len(rows.r))
+    sizes = f"R has {len(rows.r):,} rows and the port {len(rows.python):,}."
+    for name, table in tables_behind(case.lineages[side]):
+        for keys in _possible_keys(rows, table):
+            more, fewer = (_counts_beside(table, rows, keys, k) for k in (side, 1 - side))
+            if more and fewer and more[2] == fewer[2] and np.array_equal(more[1], fewer[1] * more[0]):
+                at = int(np.argmax(more[1] - fewer[1]))
+                key = ", ".join(f"{key} = {show_cell(table[key], at, 15)}" for key in keys)
+                return f"{sizes} `{name}` repeats keys, such as {key}, and only {OWNERS[side]} has a row for each."
+    own, other = (rows.r, rows.python)[side], (rows.r, rows.python)[1 - side]
+    if not rows.extras and np.unique(other).size == other.size and "" not in rows.columns:
+        at = int(np.argmax(np.bincount(own)[own]))
+        what = (
+            ", ".join(f"{key} = {show_cell(rows.columns[key][side], at, 15)}" for key in rows.keys) or f"row {at + 1:,}"
+        )
+        return f"{sizes} Both have the same keys, but {OWNERS[side]} has some more than once, such as {what}."
+    return None
+
+
+def _counts_beside(
+    table: dict[str, Column], rows: SharedRows, keys: tuple[str, ...], side: int
+) -> tuple[np.ndarray, np.ndarray, int] | None:
+    """For each row of the table, how often its key is in the table and in that side; and that side's other rows."""
+    known, own = identities({key: (table[key], rows.columns[key][side]) for key in keys})
+    size = int(max(known.max(initial=0), own.max(initial=0))) + 1
+    counts = np.bincount(own, minlength=size)[known]
+    return (np.bincount(known)[known], counts, int((~np.isin(own, known)).sum())) if counts.any() else None
+
+
+def _took_another_row(case: Case) -> str | None:
+    """Whether each differing pair of cells stands under one key in a table that both were looked up in."""
+    if case.wrong_cells is None or not (case.r.uses("match", *DROPS_REPEATS) or case.python.uses(*DROPS_REPEATS)):
+        return None
+    for name, table in tables_behind(case.r):
+        repeating = {k: c for k, c in table.items() if len(c) / 3 < np.unique(c.cells).size < len(c)}
+        for key, keys in list(repeating.items())[:MAX_KEYS]:
+            if any(_under_one_key(keys, column, case.wrong_cells) for k, column in table.items() if k != key):
+                return f"`{name}` has several rows for one `{key}`, and the two sides each take another of them."
+    return None
+
+
+def _under_one_key(keys: Column, column: Column, wrong: tuple[Column, Column]) -> bool:
+    if column.is_text != wrong[0].is_text:
+        return False
+    holders = []
+    for cells in wrong:
+        known, taken = identities({"": (column, cells)})
+        if not np.isin(taken, known).all():
+            return False
+        holders.append([set(keys.cells[known == cell].tolist()) for cell in taken[:50]])
+    # A value that stands under many keys would share one with any other.
+    return all(r & python and min(len(r), len(python)) <= 2 for r, python in zip(*holders, strict=True))
