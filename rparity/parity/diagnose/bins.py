@@ -15,6 +15,7 @@ from rparity.parity.diagnose.lineage import Lineage
 EDGE = r" ?([-+]?(?:[\d.]+(?:e[-+]?\d+)?|[Ii]nf))"
 INTERVAL = re.compile(rf"([(\[]){EDGE},{EDGE}([)\]])")
 R_BINS = ("cut", "findInterval", ".bincode", "hist", "cut_width", "case_when", "ifelse", "if_else", "fifelse", "fcase")
+COMPARISON = re.compile(r"<(?!<?-)|(?<![%|-])>")
 COMPUTED_EDGES = ("quantile", "seq", "median", "pretty")
 # cut() labels its edges to three digits, and pandas to three decimals.
 SAME_EDGE = 6e-3
@@ -26,7 +27,9 @@ MEND_SIDE = (
 
 
 def closed_side(case: Case, fits: Fits | None) -> Explanation | None:
-    evidence = _labelled_apart([case.fault.r.content], [case.fault.python.content]) or _only_on_the_edges(case)
+    r, python = case.sides
+    labelled = _labelled_apart([r], [python]) if r is not None and python is not None else None
+    evidence = labelled or _only_on_the_edges(case)
     return Explanation(evidence[0], MEND_SIDE) if evidence else None
 
 
@@ -67,7 +70,7 @@ def _intervals(content: Content) -> Iterator[tuple[str, tuple[str, float, float]
 
 
 def _only_on_the_edges(case: Case) -> tuple[str, Numbers] | None:
-    if case.strip is None or not may_use(case.r, *R_BINS, "<", ">", "<=", ">="):
+    if case.strip is None or not (may_use(case.r, *R_BINS) or COMPARISON.search(code_of(case.r))):
         return None
     r, python = (np.nan_to_num(side, nan=-np.inf) for side in on_one_scale(case.strip.r, case.strip.python))
     if np.unique(r[: 10 * MAX_BINS]).size > MAX_BINS or case.fault.positions.size == r.size:
@@ -132,6 +135,7 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
         "Use rparity.r.ntile for ntile(), which deals the ranks out, the larger groups first, and splits ties. "
         "pd.qcut cuts at quantiles of the values, as cut(x, quantile(x)) does."
     )
+    reproduced = False
     for name, cells in case.numbers_beside:
         for values in (cells[known], -cells[known]):
             if np.corrcoef(np.argsort(np.argsort(values[:1000])), r[:1000])[0, 1] > 0.5:
@@ -139,9 +143,17 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
                 ours, theirs = (
                     next((k for k in rules if np.array_equal(rules[k], side)), None) for side in (r, python)
                 )
+                reproduced |= bool(ours)
                 if ours and theirs:
                     return Explanation(f"Both put `{name}` in {count} bins: R {ours}, and the port {theirs}.", mend)
-    if case.r.uses("ntile") and case.python.uses(".qcut") and python.max() == r.max() and np.abs(python - r).max() == 1:
+    # Bins within groups cannot be made again here.
+    if (
+        not reproduced
+        and case.r.uses("ntile")
+        and case.python.uses(".qcut")
+        and python.max() == r.max()
+        and np.abs(python - r).max() == 1
+    ):
         return Explanation("R bins with ntile() and the port with qcut, and some rows land in the next bin.", mend)
     return None
 

@@ -49,6 +49,7 @@ CAUSES = (
     Cause("day-month", dates.day_month, in_cells=True),
     Cause("week-rule", weeks.week_rule, in_cells=True),
     Cause("time-zone", time_zones.time_zone, in_cells=True),
+    Cause("tie-order", ordering.tied_ranks, in_cells=True),
     Cause("index-base", positions.index_base),
     Cause("sd-denominator", spread.sd_denominator),
     Cause("mad-scale", spread.mad_scale),

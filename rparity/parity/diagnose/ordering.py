@@ -29,8 +29,6 @@ MEND_TIES = (
 
 
 def tie_order(case: Case, fits: Fits | None) -> Explanation | None:
-    if found := _ranked_otherwise(case):
-        return found
     rows = shared_rows(case) if case.strip and may_use(case.r, *R_SORTS) else None
     if rows is None:
         return None
@@ -96,7 +94,7 @@ def _rows_picked(
             yield len(source), r, python
 
 
-def _ranked_otherwise(case: Case) -> Explanation | None:
+def tied_ranks(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.numbers
     if r.size < 3 or not may_use(case.r, *R_RANKS) or not are_whole(2 * r) or not 1 <= r.min() <= r.max() <= r.size:
         return None

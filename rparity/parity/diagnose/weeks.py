@@ -50,23 +50,23 @@ def _week_numbers(column: Column) -> Numbers:
 
 def _week_rules(dates: pd.DatetimeIndex) -> list[dict[str, tuple[Numbers, str]]]:
     """Rival rules, each with its numbers and the pandas that gives them."""
-    day, monday = np.asarray(dates.dayofyear, float), np.asarray(dates.dayofweek, float)
+    day, monday = np.asarray(dates.day_of_year, float), np.asarray(dates.day_of_week, float)
     sunday = (monday + 1) % 7
     iso = dates.isocalendar().astype(float)
-    wednesday = np.asarray((dates + pd.to_timedelta(3 - sunday, "D")).dayofyear, float)
+    wednesday = np.asarray((dates + pd.to_timedelta(3 - sunday, "D")).day_of_year, float)
     weeks = {
         "ISO weeks (%V)": (iso["week"].to_numpy(), "dt.isocalendar().week"),
         "weeks from the year's first Sunday (%U)": ((day + 6 - sunday) // 7, "dt.strftime('%U')"),
         "weeks from the year's first Monday (%W)": ((day + 6 - monday) // 7, "dt.strftime('%W')"),
-        "whole weeks from 1 January (lubridate's week)": ((day - 1) // 7 + 1, "(dt.dayofyear - 1) // 7 + 1"),
-        "whole weeks from 31 December (data.table's week)": (day // 7 + 1, "dt.dayofyear // 7 + 1"),
+        "whole weeks from 1 January (lubridate's week)": ((day - 1) // 7 + 1, "(dt.day_of_year - 1) // 7 + 1"),
+        "whole weeks from 31 December (data.table's week)": (day // 7 + 1, "dt.day_of_year // 7 + 1"),
         "epidemiological weeks": ((wednesday - 1) // 7 + 1, "the week of the year that holds each week's Wednesday"),
     }
     weekdays = {
-        "weekdays from Monday = 0": (monday, "dt.dayofweek"),
-        "weekdays from Monday = 1 (%u)": (monday + 1, "dt.dayofweek + 1"),
-        "weekdays from Sunday = 0 (%w)": (sunday, "(dt.dayofweek + 1) % 7"),
-        "weekdays from Sunday = 1 (wday)": (sunday + 1, "(dt.dayofweek + 1) % 7 + 1"),
+        "weekdays from Monday = 0": (monday, "dt.day_of_week"),
+        "weekdays from Monday = 1 (%u)": (monday + 1, "dt.day_of_week + 1"),
+        "weekdays from Sunday = 0 (%w)": (sunday, "(dt.day_of_week + 1) % 7"),
+        "weekdays from Sunday = 1 (wday)": (sunday + 1, "(dt.day_of_week + 1) % 7 + 1"),
     }
     years = {
         "the calendar year": (np.asarray(dates.year, float), "dt.year"),
@@ -79,7 +79,7 @@ def _weeks_start_apart(case: Case) -> str | None:
     r, python = wrong_times(case)
     if r.size < 2 or np.unique(r).size < 2 or not np.all(np.abs(python - r) <= 7 * DAY):
         return None
-    ours, theirs = (np.unique(calendar(side).dayofweek) for side in (r, python))
+    ours, theirs = (np.unique(calendar(side).day_of_week) for side in (r, python))
     if ours.size > 1 or theirs.size > 1 or ours[0] == theirs[0] or not {ours[0], theirs[0]} <= {0, 5, 6}:
         return None
     return f"R names each week by a {WEEKDAYS[ours[0]]}, and the port by a {WEEKDAYS[theirs[0]]}."

@@ -41,8 +41,8 @@ age_ranks = loans.age.rank()
 dated = loans.assign(opened=pd.to_datetime(loans.opened, format="%d/%m/%Y")).sort_values(["opened", "id"])
 days = pd.Series(pd.Timestamp("2020-12-25") + pd.to_timedelta(k * 3, "D"))
 weeks = days.dt.strftime("%Y-%U")
-week_numbers = (days.dt.dayofyear - 1) // 7 + 1
-weekdays = (days.dt.dayofweek + 1) % 7 + 1
+week_numbers = (days.dt.day_of_year - 1) // 7 + 1
+weekdays = (days.dt.day_of_week + 1) % 7 + 1
 week_starts = days.dt.to_period("W-SAT").dt.start_time
 moments = pd.Series(pd.Timestamp("2021-03-20 00:30", tz="UTC") + pd.to_timedelta(k * 5, "h"))
 parsed = moments.dt.tz_localize(None).dt.tz_localize("Europe/Berlin")
@@ -54,7 +54,7 @@ bands = pd.cut(loans.age, [0, 30, 40, 60])
 grades = pd.cut(loans.age, [0, 30, 40, 60], labels=["C", "B", "A"])
 band_sizes = loans.groupby(pd.cut(loans["age"], [0, 30, 40, 60]).rename("band")).size().reset_index(name="n")
 senior = (loans.age >= 40).astype(int)
-thirds = np.repeat([1, 2, 3], [14, 13, 13])[loans.age.rank(method="first").astype(int) - 1]
+sixths = np.repeat(range(1, 7), [7, 7, 7, 7, 6, 6])[loans.age.rank(method="first").astype(int) - 1]
 grid = (k[:12] ** 2).reshape(3, 4, order="F")
 unrolled = grid.ravel("F")
 long = bureau[1:6].melt("id", var_name="name").sort_values("id", kind="stable")

@@ -59,7 +59,7 @@ LOANS = [
 ]  # fmt: skip
 
 PARTITION = "r.create_data_partition(r.factor(loans.bad), p=0.7) - 1"
-THIRDS = 'np.repeat([1, 2, 3], [14, 13, 13])[loans.age.rank(method="first").astype(int) - 1]'
+SIXTHS = 'np.repeat(range(1, 7), [7, 7, 7, 7, 6, 6])[loans.age.rank(method="first").astype(int) - 1]'
 WRANGLING = [
     ("join-kind", "left", 'on="id", how="left"', 'on="id"'),
     ("join-kind", "left", 'on="id", how="left"', 'on="id", how="right"'),
@@ -86,8 +86,8 @@ WRANGLING = [
     ("day-month", "dated", 'format="%d/%m/%Y"', 'format="mixed"'),
     ("day-month", "dated", 'format="%d/%m/%Y"', 'format="%m/%d/%Y", errors="coerce"'),
     ("week-rule", "weeks", "%Y-%U", "%G-%V"),
-    ("week-rule", "week.numbers", "(days.dt.dayofyear - 1) // 7 + 1", "days.dt.isocalendar().week"),
-    ("week-rule", "weekdays", "(days.dt.dayofweek + 1) % 7 + 1", "days.dt.dayofweek"),
+    ("week-rule", "week.numbers", "(days.dt.day_of_year - 1) // 7 + 1", "days.dt.isocalendar().week"),
+    ("week-rule", "weekdays", "(days.dt.day_of_week + 1) % 7 + 1", "days.dt.day_of_week"),
     ("week-rule", "week.starts", "W-SAT", "W"),
     ("time-zone", "parsed", '"Europe/Berlin"', '"UTC"'),
     ("time-zone", "hours", '.dt.tz_convert("America/New_York")', ""),
@@ -98,7 +98,7 @@ WRANGLING = [
     ("closed-side", "grades", '"A"])', '"A"], right=False)'),
     ("closed-side", "band.sizes", "60]).rename", "60], right=False).rename"),
     ("closed-side", "senior", ">= 40", "> 40"),
-    ("equal-count-bins", "thirds", THIRDS, "pd.qcut(loans.age, 3, labels=False)"),
+    ("equal-count-bins", "sixths", SIXTHS, "pd.qcut(loans.age, 6, labels=False)"),
     ("fill-order", "grid", ', order="F"', ""),
     ("fill-order", "grid", '3, 4, order="F"', "4, 3"),
     ("fill-order", "unrolled", 'ravel("F")', "ravel()"),
@@ -113,7 +113,7 @@ WRANGLING = [
     (None, "grades", "40, 60], labels", "45, 60], labels"),
     (None, "points", "20 * np.log", "21 * np.log"),
     (None, "points", ".astype(int)\namounts", ".astype(int) - 1\namounts"),
-    (None, "thirds", THIRDS, "pd.qcut(loans.amount, 3, labels=False) + 1"),
+    (None, "sixths", SIXTHS, "pd.qcut(loans.amount, 6, labels=False) + 1"),
     (None, "labels", "25.0", "26.0"),
     (None, "days", "2020-12-25", "2020-12-26"),
     (None, "week.numbers", "// 7 + 1", "// 30 + 1"),
