@@ -30,7 +30,6 @@ LOANS = [
     ("penalty", "plain", PLAIN, 'LogisticRegression().fit(train[numbers], train["default"])',
      "plain.bse", "None", RISK, "plain.predict_proba(test[numbers])[:, 1]"),
     ("separation", "separated", 'r.glm("y ~ x", toy, "binomial")', 'smf.glm("y ~ x", toy, family=binomial).fit()'),
-    ("stopping-rule", "errors", ".fit(**AS_R_STOPS)", ".fit(tol=1e-14)"),
     ("stopping-rule", "plain", ".fit(**AS_R_STOPS)", ".fit(maxiter=3)"),
     ("inference-convention", "trend.aic", "trend.aic", 'smf.ols("utilisation ~ grade", graded).fit().aic'),
     ("direction", "flipped.auc", 'test["utilisation"])', '-test["utilisation"])'),

@@ -54,20 +54,20 @@ def cause_of(r, python, **rules):
 @pytest.mark.parametrize(("cause", "port"), PORTS, ids=[str(cause) for cause, _ in PORTS])
 def test_two_tables_show_a_cause_by_themselves(cause, port):
     assert cause_of(TABLE, port) == cause
-    assert cause_of(TABLE, port[::-1], value=[{"name": "x", "keys": ["id"]}]) == cause
+    assert cause_of(TABLE, port[::-1], rule=[{"value": "x", "keys": ["id"]}]) == cause
 
 
 def test_the_order_and_the_count_of_rows_need_no_code():
-    by_band = TABLE.sort_values("band", kind="stable")
-    assert cause_of(by_band, TABLE[::-1].sort_values("band", kind="stable")) == "tie-order"
-    assert cause_of(TABLE, pd.concat([TABLE, TABLE[3:5]])) == "duplicate-keys"
+    by_band = TABLE.sort_values("band", kind="stable", ignore_index=True)
+    assert cause_of(by_band, TABLE[::-1].sort_values("band", kind="stable", ignore_index=True)) == "tie-order"
+    assert cause_of(TABLE, pd.concat([TABLE, TABLE[3:5]], ignore_index=True)) == "duplicate-keys"
     totals = pd.DataFrame({"branch": ["east", "west", None], "total": [3.5, 4.5, 6]})
     assert cause_of(totals, totals[:2]) == "missing-groups"
 
 
 def test_rows_are_counted_by_their_keys_where_their_cells_differ_too():
     port = TABLE[2:].assign(points=0.5)
-    first = compare_one(TABLE, port, value=[{"name": "x", "keys": ["id"]}]).first_divergence
+    first = compare_one(TABLE, port, rule=[{"value": "x", "keys": ["id"]}]).first_divergence
     assert "2 are only in R" in first.evidence
 
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from rparity.parity.compare.cells import UNLIKE_ANY, on_one_scale
 from rparity.parity.compare.outcome import Fault, Outcome
 from rparity.parity.compare.pieces import Strip
-from rparity.parity.content import Array, Column, Content, Frame, Numbers
+from rparity.parity.content import Array, Column, Content, Frame, Items, Numbers
 from rparity.parity.diagnose.lineage import Lineage
 
 # An identity between R's numbers and the port's holds to the default tolerance.
@@ -66,6 +66,12 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _frame_at(content: Content | None, steps: tuple[str, ...]) -> Frame | None:
+    if isinstance(content, Frame):
+        return content
+    return _frame_at(content.get(steps[0]), steps[1:]) if steps and isinstance(content, Items) else None
+
+
 @dataclass(frozen=True)
 class Case:
     """`inexact` are the ids of R's values that agree with the port's, but not to the last bit."""
@@ -95,6 +101,18 @@ class Case:
         if isinstance(piece, Strip):
             return piece.layout, Array(piece.python, piece.layout.shape, piece.layout.names)
         return piece.r, piece.python
+
+    @property
+    def keys(self) -> list[str]:
+        """Those that a config gives for the data frame at fault."""
+        steps = self.fault.piece.place.steps
+        return self.outcome.rules.keys_at(steps[:-1] if self.strip else steps)
+
+    @cached_property
+    def frames(self) -> tuple[Frame | None, Frame | None]:
+        """On each side, the data frame that holds the fault, which may lie within a list."""
+        steps = self.fault.piece.place.steps
+        return _frame_at(self.fault.r.content, steps), _frame_at(self.fault.python.content, steps)
 
     @cached_property
     def numbers(self) -> tuple[Numbers, Numbers]:
@@ -126,13 +144,17 @@ class Case:
     @cached_property
     def beside(self) -> list[tuple[str, Column]]:
         """The columns that the strip may have been computed from cell by cell: its frame's others, and its inputs."""
-        strip, whole = self.strip, self.fault.r.content
+        strip, whole = self.strip, self.frames[0]
         if strip is None:
             return []
-        items = whole.items if isinstance(whole, Frame) else ()
-        own = [(name, item.column) for name, item in items if isinstance(item, Array) and name != strip.place.part]
+        items = whole.items if whole else ()
+        own = [
+            (name, item.column)
+            for name, item in items
+            if isinstance(item, Array) and name not in strip.place.steps[-1:]
+        ]
         found = [*own, *self.r.columns]
-        if strip.rows is not None and isinstance(whole, Frame):
+        if strip.rows is not None and whole:
             return [(name, column.take(strip.rows)) for name, column in found if len(column) == whole.rows][:MAX_BESIDE]
         return [(name, column) for name, column in (*found, *self.python.columns) if len(column) == len(strip.r)][
             :MAX_BESIDE

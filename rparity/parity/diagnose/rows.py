@@ -27,7 +27,7 @@ MEND_ORDER = (
 def rows_differ(case: Case, fits: Fits | None) -> Explanation | None:
     evidence, mend = _fitted_on_other_rows(fits) or _counted_other_rows(case), MEND
     if not evidence and (rows := shared_rows(case)):
-        if rows.reordered and len(rows.in_r) > 2 and not case.outcome.rules.keys:
+        if rows.reordered and len(rows.in_r) > 2 and not case.keys:
             evidence, mend = (f"Both sides have the same {len(rows.in_r):,} rows, in another order.", MEND_ORDER)
         elif _are_other_rows(case, rows):
             evidence, mend = _describe(rows), MEND_MISSING if _filtered_on(rows) else MEND
@@ -57,7 +57,7 @@ def _counted_other_rows(case: Case) -> str | None:
 def _are_other_rows(case: Case, rows: SharedRows) -> bool:
     sizes = len(rows.in_python), len(rows.in_r)
     if case.strip is None and "" not in rows.columns:
-        return sizes[0] != sizes[1] or bool(case.outcome.rules.keys)
+        return sizes[0] != sizes[1] or bool(case.keys)
     if case.strip is None:
         from_frames = any(frame.rows == sizes[0] for _, frame in case.r.frames()) or any(
             frame.rows == sizes[1] for _, frame in case.python.frames()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.compare.frames import ColumnPairs, Rows, paired_columns, row_identities
+from rparity.parity.compare.names import FRAME_SPELLINGS, match_names
 from rparity.parity.compare.outcome import Fault
 from rparity.parity.content import Array, Column, Frame
 from rparity.parity.diagnose.case import Case, are_whole
@@ -71,8 +72,9 @@ def _find(case: Case) -> SharedRows | None:
     columns = columns_at_fault(case)
     if not columns:
         return None
-    if (keys := tuple(case.outcome.rules.keys)) and all(key in columns for key in keys):
-        return SharedRows.by(columns, keys)
+    names = list(columns)
+    if keys := match_names(case.keys, names, FRAME_SPELLINGS):
+        return SharedRows.by(columns, tuple(names[k] for k in keys.values()))
     whole = SharedRows.by(columns)
     if len(whole.extras) < 2 or len(columns) < 2:
         return whole
@@ -82,8 +84,7 @@ def _find(case: Case) -> SharedRows | None:
 
 
 def columns_at_fault(case: Case) -> ColumnPairs:
-    whole = case.fault.r.content, case.fault.python.content
-    r, python = whole if all(isinstance(side, Frame) for side in whole) else case.sides
+    r, python = case.frames if all(case.frames) else case.sides
     if isinstance(r, Frame) and isinstance(python, Frame):
         return columns_of(r, python, case)
     if isinstance(r, Array) and isinstance(python, Array) and len(r.shape) == len(python.shape) == 1:

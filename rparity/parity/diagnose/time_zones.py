@@ -16,12 +16,13 @@ ZONES = (
     ("with_tz", "force_tz", "tz", "as.POSIXct", "as.POSIXlt", "strptime", "ymd_hms", "ymd_hm", "as_datetime"),
     (".tz_convert", ".tz_localize", "utc=", "tz=", ".astimezone", ".convert_time_zone", ".fromtimestamp"),
 )
+R_READS = ("read_csv", "fread", "as.Date", "as_date", "date", "hour", "format")
 SHIFTS = (".Timedelta", "timedelta", ".timedelta", ".DateOffset", ".to_timedelta", ".timedelta64")
 
 
 def time_zone(case: Case, fits: Fits | None) -> Explanation | None:
     zoned = case.python.uses(*ZONES[1])
-    if not (zoned or may_use(case.r, *ZONES[0], "read_csv", "fread")) or (case.python.uses(*SHIFTS) and not zoned):
+    if not (zoned or may_use(case.r, *ZONES[0], *R_READS)) or (case.python.uses(*SHIFTS) and not zoned):
         return None
     evidence = _shifted_times(case) or _shifted_hours(case) or _across_midnight(case)
     mend = (
