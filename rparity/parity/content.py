@@ -67,6 +67,15 @@ class Column:
             self, cells=cells, clock=taken(self.clock), last_digit=taken(self.last_digit), rest=taken(self.rest)
         )
 
+    def with_used_labels(self) -> Column:
+        """Without the labels that no cell has, where they outnumber the cells."""
+        if len(self.labels) <= len(self):
+            return self
+        present, cells = ~np.isnan(self.cells), self.cells.copy()
+        used, codes = np.unique(cells[present].astype(np.intp), return_inverse=True)
+        cells[present] = codes + 1
+        return replace(self, cells=cells, labels=tuple(self.labels[code - 1] for code in used.tolist()))
+
     def look_up(self, by_label: Any, missing: Any = NA) -> NDArray[Any]:
         """For each cell, the entry of `by_label` that belongs to its label."""
         table = np.concatenate([[missing], by_label])

@@ -13,9 +13,8 @@ from rparity.errors import InputError
 from rparity.tables.header import Header
 from rparity.tables.limits import check_size
 from rparity.tables.options import setting
-from rparity.tables.source import BLANKS, Record
+from rparity.tables.source import BLANKS, Record, Texts
 
-Texts = NDArray[np.object_]
 BLOCK_CELLS = 100_000
 TOTAL_LABEL = re.compile(r"((grand )?totals?|summ?e?|gesamt|итого|всего):?", re.IGNORECASE)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from rparity.errors import InputError
-from rparity.tables.body import Texts
 from rparity.tables.options import setting
+from rparity.tables.source import Texts
 from rparity.tables.spelling import NUMBER, USUAL_MARKERS
 
 

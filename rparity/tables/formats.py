@@ -8,12 +8,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from rparity.errors import InputError
 from rparity.tables.limits import Limits
 
 if TYPE_CHECKING:
     import polars as pl
 
+# What pandas calls an index that has no name, in a file.
+UNNAMED_INDEX = "__index_level_"
 SAS_SIGNATURE = bytes(12) + bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
 # Stata's files before version 13 start with their version, byte order and a 1.
 OLD_STATA_VERSIONS = range(102, 116)
@@ -53,7 +57,7 @@ def _feather(name: str, content: bytes, limits: Limits) -> Typed:
     import polars as pl
 
     frame = pl.read_ipc(io.BytesIO(content))
-    return Typed(frame, tuple(column for column in frame.columns if column.startswith("__index_level_")))
+    return Typed(frame, tuple(column for column in frame.columns if column.startswith(UNNAMED_INDEX)))
 
 
 def _by_readstat(reader: str, **options: bool) -> Callable[[str, bytes, Limits], Typed]:
@@ -66,6 +70,29 @@ def _by_readstat(reader: str, **options: bool) -> Callable[[str, bytes, Limits],
         return Typed(read_file(io.BytesIO(content), output_format="polars", **options)[0])
 
     return read
+
+
+def _saved_by_r(name: str, content: bytes, limits: Limits) -> Typed:
+    import pandas as pd
+    import polars as pl
+
+    from rparity.r.saved.loading import read_data_frame
+
+    def converted(column: pd.Series) -> pl.Series:
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+            return pl.Series(str(column.name), column.to_numpy())
+        return pl.Series(str(column.name), column.astype(object).where(column.notna(), None).tolist(), strict=False)
+
+    frame = read_data_frame(content, name)
+    index = () if isinstance(frame.index, pd.RangeIndex) else (f"{UNNAMED_INDEX}0__",)
+    columns = [*(frame.index.to_series(name=level) for level in index), *(column for _, column in frame.items())]
+    return Typed(pl.DataFrame(list(map(converted, columns))), index)
+
+
+def _is_saved_by_r(content: bytes) -> bool:
+    from rparity.r.saved.format.container import is_saved_file
+
+    return is_saved_file(content)
 
 
 def _is_stata(content: bytes) -> bool:
@@ -108,6 +135,13 @@ _ALL = (
         _is_stata,
         _by_readstat("read_dta", apply_value_formats=True),
         "haven::as_factor(haven::read_dta(file))",
+    ),
+    Format(
+        "R data",
+        (".rds", ".rdata", ".rda"),
+        _is_saved_by_r,
+        _saved_by_r,
+        "tryCatch(readRDS(file), error = function(e) Filter(is.data.frame, mget(load(file)))[[1]])",
     ),
 )
 FORMATS = {entry.name: entry for entry in _ALL}

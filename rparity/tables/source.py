@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+Texts = NDArray[np.object_]
+
 # Trimmed from both ends of every cell, here and in R.
 BLANKS = " \t\n\u00a0"
 

@@ -8,14 +8,12 @@ import numpy as np
 
 from rparity.errors import InputError
 from rparity.tables.body import Body, Texts
-from rparity.tables.formats import Typed
+from rparity.tables.formats import UNNAMED_INDEX, Typed
 from rparity.tables.header import Header
 from rparity.tables.source import BLANKS
 
 if TYPE_CHECKING:
     import polars as pl
-
-UNNAMED_INDEX = "__index_level_"
 
 
 def cells_of(name: str, typed: Typed) -> tuple[Header, Body]:

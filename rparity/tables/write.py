@@ -12,7 +12,7 @@ from rparity.tables.source import TextSource
 from rparity.tables.spelling import is_number
 from rparity.tables.table import Table
 
-FORMULA_SIGNS = ("=", "+", "-", "@")
+FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def with_columns(table: Table, added: Mapping[str, NDArray[np.float64] | NDArray[np.object_]]) -> bytes:

@@ -103,21 +103,22 @@ def _plain(strip: Strip, positions: Positions, standard: Standard) -> Numbers:
         return np.full(positions.size, max(atol, TIME_RESOLUTION))
     r, python = (as_numbers(side.take(positions), any_digits=True) for side in (strip.r, strip.python))
     if not _are_numbers(strip, standard):
-        return TEXT_ROUNDING * np.abs(r)
+        return np.minimum(TEXT_ROUNDING * np.abs(r), 0.005)
     relative = standard.tolerance.rtol * np.abs(r)
     if not standard.loosened and (wide := np.flatnonzero(relative >= 0.005)).size:
-        exact = _on_a_grid(r[wide], strip.r) & _on_a_grid(python[wide], strip.python)
+        # Where one side counts in integers, the other's whole numbers are exact as far as a double's go.
+        largest = 2.0**53 if "integer" in (strip.r.type, strip.python.type) else LARGEST_WHOLE
+        exact = _on_a_grid(r[wide], strip.r, largest) & _on_a_grid(python[wide], strip.python, largest)
         relative[wide[exact | (strip.r.type == strip.python.type == "integer")]] = 0.005
     return atol + relative
 
 
-def _on_a_grid(numbers: Numbers, column: Column) -> NDArray[np.bool_]:
+def _on_a_grid(numbers: Numbers, column: Column, largest: float) -> NDArray[np.bool_]:
     """Which numbers are whole, or whole cents, at a size where that is no accident of rounding."""
 
     def fits(numbers: Numbers) -> NDArray[np.bool_]:
         size = np.abs(numbers)
         in_cents = np.abs(numbers - np.round(numbers, 2)) <= np.minimum(CENT_ROUNDING * size, LARGEST_CENT_ROUNDING)
-        largest = 2.0**53 if column.type == "integer" else LARGEST_WHOLE
         return (in_cents & (size < LARGEST_IN_CENTS)) | ((numbers == np.round(numbers)) & (size <= largest))
 
     with np.errstate(all="ignore"):

@@ -32,6 +32,7 @@ def unequal_cells(r: Column, python: Column, any_digits: bool = False) -> CellCh
 
     Python has only NaN for a missing float, so its NaN agrees with R's NA; its None is not R's NaN.
     """
+    r, python = (r, python) if any_digits else _of_one_sort(r, python)
     left, right = on_one_scale(r, python, any_digits)
     differs = left != right
     if (absent := np.flatnonzero(differs & np.isnan(left))).size:
@@ -50,8 +51,7 @@ def unequal_cells(r: Column, python: Column, any_digits: bool = False) -> CellCh
 
 def on_one_scale(r: Column, python: Column, any_digits: bool = False) -> tuple[Numbers, Numbers]:
     """Both columns as numbers that are equal where the cells mean the same."""
-    if r.is_text != python.is_text and not any_digits and _has_long_ids(python if r.is_text else r):
-        r, python = _ids_as_text(r), _ids_as_text(python)
+    r, python = (r, python) if any_digits else _of_one_sort(r, python)
     if r.is_text and python.is_text:
         return _shared_codes(r, python)
     if r.is_time or python.is_time:
@@ -73,8 +73,12 @@ def as_numbers(column: Column, any_digits: bool = False) -> Numbers:
     )
 
 
-def _has_long_ids(column: Column) -> bool:
-    return column.type == "integer" and bool(np.any(np.abs(column.cells) >= 1e15))
+def _of_one_sort(r: Column, python: Column) -> tuple[Column, Column]:
+    """Where one side has as text the ids that the other has as integers too long for a double, both as text."""
+    numbers = python if r.is_text else r
+    if r.is_text != python.is_text and numbers.type == "integer" and np.any(np.abs(numbers.cells) >= 1e14):
+        return _ids_as_text(r), _ids_as_text(python)
+    return r, python
 
 
 def _ids_as_text(column: Column) -> Column:

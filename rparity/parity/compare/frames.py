@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -36,9 +37,11 @@ RowPairs = tuple[Rows, Rows]
 def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:
     renames = place.renames([name for name, _ in r.items])
     rows: RowPairs | None = None
+    key = None
     if keys := place.rules.keys_at(place.steps):
-        match = match_rows(_key_columns(r, python, keys, place, renames))
-        rows = match.r, match.python
+        others = column_pairs(r, python, match_by_name(r, python, renames))
+        match = match_rows(_key_columns(r, python, keys, place, renames), others)
+        rows, key = (match.r, match.python), partial(show_key, match, 0)
         yield match
         yield from (replace(fault, r=r, python=python) for fault in _faults_of_keys(match, place))
     elif r.rows != python.rows:
@@ -51,7 +54,8 @@ def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:
             yield found
         else:
             rows = found
-    yield from _align_columns(r, python, pair_columns(r, python, place, renames, rows), place, rows)
+    for piece in _align_columns(r, python, pair_columns(r, python, place, renames, rows), place, rows):
+        yield replace(piece, key=key) if isinstance(piece, Strip) else piece
 
 
 def _align_columns(r: Frame, python: Frame, match: ColumnMatch, place: Place, rows: RowPairs | None) -> Iterator[Piece]:
@@ -129,18 +133,21 @@ def _same_labels(r: Frame, python: Frame, matches: dict[int, int]) -> RowMatch |
 
 
 def _key_columns(r: Frame, python: Frame, keys: list[str], place: Place, renames: dict[str, str]) -> ColumnPairs:
-    names = [name for name, _ in r.items]
+    """A key may go by either side's name for it."""
+    names, theirs = ([name for name, _ in items] for items in (r.items, python.items + python.index))
     wanted = match_names(keys, names, FRAME_SPELLINGS)
     matches = match_by_name(r, python, renames)
-    if not set(wanted.values()) <= set(matches):
+    if len(wanted) < len(keys) or not set(wanted.values()) <= set(matches):
         matches = pair_columns(r, python, place, renames).all
+        ours = {j: k for k, j in matches.items()}
+        wanted = {n: ours[j] for n, j in match_names(keys, theirs, FRAME_SPELLINGS).items() if j in ours} | wanted
     columns = column_pairs(r, python, matches)
     for k, key in enumerate(keys):
         if k not in wanted or names[wanted[k]] not in columns:
             raise InputError(
                 f"The key {key!r} is not a column that both sides of {place.path} have.{suggestion(key, columns)}"
             )
-    return {names[k]: columns[names[k]] for k in wanted.values()}
+    return {names[k]: columns[names[k]] for _, k in sorted(wanted.items())}
 
 
 def _faults_of_keys(match: RowMatch, place: Place) -> Iterator[Mismatch]:

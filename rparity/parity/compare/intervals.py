@@ -44,13 +44,14 @@ def match_intervals(r_labels: Mapping[int, str], python_labels: Mapping[int, str
     if not r or not python or max(len(r), len(python)) > MAX_INTERVALS:
         return {}
     top = max(high.at for _, high in r.values())
-    margin = R_MARGIN * (top - min(low.at for low, _ in r.values())) / (1 + 2 * R_MARGIN)
+    bottom = min(low.at for low, _ in r.values())
+    margin = R_MARGIN * (top - bottom) / (1 + 2 * R_MARGIN)
     matches: dict[int, int] = {}
     for k, (low, high) in r.items():
         fitting = [
             j
             for j, (their_low, their_high) in python.items()
-            if (low.equals(their_low) or (high.closed and _is_lowered(low, their_low)))
+            if (low.equals(their_low) or (low.at == bottom and high.closed and _is_lowered(low, their_low)))
             and (high.equals(their_high) or (high.at == top and _is_raised(high, their_high, margin)))
         ]
         if len(fitting) == 1 and fitting[0] not in matches.values():
@@ -59,8 +60,11 @@ def match_intervals(r_labels: Mapping[int, str], python_labels: Mapping[int, str
 
 
 def _is_lowered(r: Edge, python: Edge) -> bool:
-    lowered = r.closed and not python.closed and not python.at.is_integer() and python.at != r.at
-    return lowered and (r.meets(python, PANDAS_MARGIN) or r.meets(python, python.step))
+    if python.closed or python.at.is_integer() or python.at == r.at:
+        return False
+    # An edge that both lower by a share of the range often ends in a 5, which they round differently.
+    shifts = (PANDAS_MARGIN, python.step) if r.closed else (-r.step, r.step) if r.step == python.step else ()
+    return any(r.meets(python, shift) for shift in shifts)
 
 
 def _is_raised(r: Edge, python: Edge, margin: float) -> bool:
@@ -71,11 +75,12 @@ def _intervals(labels: Mapping[int, str]) -> dict[int, Interval]:
     found = {k: match for k, label in labels.items() if (match := INTERVAL.fullmatch(label))}
     shown = [len(Decimal(match[side]).normalize().as_tuple().digits) for match in found.values() for side in (2, 4)]
     digits = max([LEAST_DIGITS, *shown])
-    # Only pandas puts a space after the comma.
-    return {
-        k: (_edge(m[2], m[1] == "[", None if m[3] else digits), _edge(m[4], m[5] == "]", None if m[3] else digits))
-        for k, m in found.items()
-    }
+    intervals = {}
+    for k, match in found.items():
+        # Only pandas puts a space after the comma, but for the one with which cut() pads Inf.
+        r_digits = None if match[3] and match[4] != "Inf" else digits
+        intervals[k] = _edge(match[2], match[1] == "[", r_digits), _edge(match[4], match[5] == "]", r_digits)
+    return intervals
 
 
 def _edge(text: str, closed: bool, r_digits: int | None) -> Edge:

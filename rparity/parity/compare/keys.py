@@ -4,7 +4,7 @@ import numpy as np
 
 from rparity.parity.compare.cells import on_one_scale, show_cell
 from rparity.parity.compare.pieces import ColumnPairs, RowMatch, Rows
-from rparity.parity.content import Numbers
+from rparity.parity.content import Column, Numbers
 
 
 def show_key(match: RowMatch, side: int, row: int) -> str:
@@ -36,13 +36,12 @@ def _codes(cells: Numbers | Rows) -> Rows:
     return np.unique(cells, return_inverse=True)[1]
 
 
-def match_rows(keys: ColumnPairs) -> RowMatch:
-    """Rows that share a key are paired in the order in which they come."""
+def match_rows(keys: ColumnPairs, others: ColumnPairs | None = None) -> RowMatch:
+    """Of rows that share a key, those that are alike in the `others` columns are paired, and the rest in order."""
     r, python = row_identities(keys)
     repeated = np.flatnonzero(np.bincount(r)[r] > 1), np.flatnonzero(np.bincount(python)[python] > 1)
     if repeated[0].size or repeated[1].size:
-        turns = np.concatenate([_turns(r), _turns(python)])
-        r, python = np.split(_codes(np.concatenate([r, python]) * (turns.max() + 1) + turns), [r.size])
+        r, python = _told_apart(r, python, others or keys)
     row_of = np.full(max(r.max(initial=0), python.max(initial=0)) + 1, -1)
     row_of[python] = np.arange(python.size)
     partners = row_of[r]
@@ -51,6 +50,37 @@ def match_rows(keys: ColumnPairs) -> RowMatch:
     return RowMatch(
         keys, np.flatnonzero(found), partners[found], np.flatnonzero(~found), np.flatnonzero(spare), repeated
     )
+
+
+def _told_apart(r: Rows, python: Rows, columns: ColumnPairs) -> tuple[Rows, Rows]:
+    size = max(r.max(initial=0), python.max(initial=0)) + 1
+    crowded = (np.bincount(r, minlength=size) > 1) | (np.bincount(python, minlength=size) > 1)
+    rows = np.flatnonzero(crowded[r]), np.flatnonzero(crowded[python])
+    key = Column("integer", r[rows[0]].astype(float)), Column("integer", python[rows[1]].astype(float))
+    cells = {f"${name}": _roughly(a.take(rows[0]), b.take(rows[1])) for name, (a, b) in columns.items()}
+    twins = _with_turns(*row_identities({"key": key, **cells}))
+    alone = ~np.isin(twins[0], twins[1]), ~np.isin(twins[1], twins[0])
+    rest = _with_turns(r[rows[0][alone[0]]], python[rows[1][alone[1]]])
+    after_twins = max(twin.max(initial=0) for twin in twins) + 1
+    told = r.copy(), python.copy()
+    for side in (0, 1):
+        told[side][rows[side]] = size + twins[side]
+        told[side][rows[side][alone[side]]] = size + after_twins + rest[side]
+    return told
+
+
+def _roughly(r: Column, python: Column) -> tuple[Column, Column]:
+    """So that fractions which differ in their last digits count as the same."""
+    with np.errstate(all="ignore"):
+        left, right = (np.where(x % 1 == 0, x, x.astype(np.float32)) for x in on_one_scale(r, python))
+    return Column("double", left), Column("double", right)
+
+
+def _with_turns(r: Rows, python: Rows) -> tuple[Rows, Rows]:
+    """Identities that tell a side's first row of each kind from its second."""
+    turns = np.concatenate([_turns(r), _turns(python)])
+    codes = _codes(np.concatenate([r, python]) * (turns.max(initial=0) + 1) + turns)
+    return codes[: r.size], codes[r.size :]
 
 
 def _turns(identities: Rows) -> Rows:

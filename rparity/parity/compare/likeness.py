@@ -99,15 +99,7 @@ def shared_values(r: Column, python: Column) -> float:
 
 
 def _sample(column: Column) -> Column:
-    """With only the labels that are left, so that the cost does not grow with the column."""
-    sample = column.take(slice(None, None, len(column) // SAMPLE + 1))
-    if not sample.is_text or len(sample.labels) <= SAMPLE:
-        return sample
-    present = ~np.isnan(sample.cells)
-    used, codes = np.unique(sample.cells[present].astype(np.intp), return_inverse=True)
-    cells = sample.cells.copy()
-    cells[present] = codes + 1
-    return Column(sample.type, cells, tuple(sample.labels[code - 1] for code in used))
+    return column.take(slice(None, None, len(column) // SAMPLE + 1)).with_used_labels()
 
 
 def _row_likeness(left: Numbers, right: Numbers, is_text: bool) -> float:

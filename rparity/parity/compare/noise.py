@@ -21,6 +21,8 @@ LARGEST_NOISE = 1e-4
 # Rounding at the scale of 1 leaves nothing this small, so a file that holds less means it.
 SMALLEST_NOISE = 1e-18
 SHORTEST_COLUMN = 8
+# Columns whose sizes are further apart than this make a slope that is small by its units.
+UNLIKE_UNITS = 1e6
 
 # Their results have all their digits, however small.
 TAILS = re.compile(
@@ -79,9 +81,12 @@ def _noise(cells: Numbers, whole: Numbers, layout: Array, origin: Origin) -> Num
         return np.where(meant, 0, max(floor, _column_noise(cells, layout, origin)))
     if all(map(_keeps_digits, _sources(origin))):
         return np.where(cells == 0, 0 if any(map(TAILS.fullmatch, origin.words)) else floor, 0)
-    inputs = max(own, _input_scale(origin))
+    inputs = max(own, max(_input_sizes(origin), default=1))
     if origin.all_words & RESCALING:
         inputs = max(inputs, 1)
+    if origin.words & COEFFICIENTS and INTERCEPT not in origin.steps and (sizes := _input_sizes(origin)):
+        # A slope is in units of one column over another.
+        return floor * min(1, min(sizes) / max(sizes) * UNLIKE_UNITS)
     if origin.words & COEFFICIENTS or "/" in origin.code or "/" in origin.unseen_words:
         return max(floor, _column_noise(cells, layout, origin))
     share = SOLVING if "glm" in origin.all_words and _cancels(origin) else ROUNDING
@@ -132,15 +137,15 @@ def _cancels(origin: Origin) -> bool:
     return bool(subtracts or origin.words & (CANCELLING - {"-"}))
 
 
-def _input_scale(origin: Origin) -> float:
-    """The size of the numbers that went in, and of their sum where they were summed. 1 where none is known."""
+def _input_sizes(origin: Origin) -> list[float]:
+    """The size of each column that went in, or of its sum where it was summed."""
     sizes = []
     for source in list(origin.ancestry())[1:]:
         for _, column in number_columns(source.content):
             finite = np.abs(column.cells[np.isfinite(column.cells)])
             summed = origin.words & {"sum", "cumsum", "colSums", "crossprod", "%*%"}
             sizes.append(max(finite.max(initial=0), finite.sum() / 100 if summed else 0))
-    return float(max(sizes, default=0)) or 1
+    return [float(size) for size in sizes if size]
 
 
 def _in_a_model(strip: Strip, model: Model) -> Numbers | None:

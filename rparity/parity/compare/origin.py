@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from rparity.parity.content import Array, Column, Content, Items, Model
 from rparity.parity.patterns import Steps
 from rparity.parity.trace import Value
@@ -18,6 +20,11 @@ CALL = re.compile(r"([^\W\d_][\w.]*)\s*\(")
 QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
 SUBTRACTION = re.compile(r"(?<=[\w)\]])(?<!\d[eE])\s*-(?!>)")
 ASSIGNED = re.compile(r"^[\w.]+\s*(?:<<?-|=(?!=))")
+
+BUILDERS = {
+    "c", "list", "data.frame", "tibble", "data.table", "cbind", "rbind", "mutate", "transmute", "summarise",
+    "summarize", "transform", "with", "within", "return", "print", "checkpoint", "write.csv", "write_csv",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -41,12 +48,14 @@ class Origin:
 
     @cached_property
     def _definition(self) -> str | None:
-        """The `x` of `list(step = x)`, `mutate(step = x)` or `d$step <- x`."""
+        """The `x` of `list(step = x)`, `mutate(step = x)` or `d$step <- x`, here or where the same column was made."""
+        own = self.content
         for step in reversed(self.steps):
-            named = re.compile(rf"""(?:[(,]\s*[`"']?|\$){re.escape(step)}[`"']?\s*(?:=(?!=)|<-|:=)""")
             for value in self.lineage:
-                if found := named.search(code := value.source.code):
-                    return code[found.end() : end_of_argument(code, found.end())]
+                item = value.content.get(step) if isinstance(value.content, Items) else None
+                if (value is self.value or _are_the_same(item, own)) and (found := _defined(value.source.code, step)):
+                    beside = (_defined(value.source.code, word) for word in set(WORD.findall(found)) - {step})
+                    return "; ".join([found, *sorted(filter(None, beside))])
         return None
 
     @cached_property
@@ -73,8 +82,16 @@ class Origin:
             items = parent.content.items if isinstance(parent.content, Items) else ()
             named = [Origin(parent, (name,)) for name, _ in items if name in self.words]
             if named or parent.name in self.words or not self._definition:
-                found += named or [Origin(parent, () if self._definition else self.steps)]
+                found += named or [Origin(parent, self.steps if self._is_like(parent) else ())]
         return found
+
+    def _is_like(self, parent: Value) -> bool:
+        """Whether the same steps lead somewhere in a value that this one may only have reshaped."""
+        if self._definition or not self.steps:
+            return False
+        if isinstance(content := parent.content, Array):
+            return self.steps[-1] in (content.names[-1] or ())
+        return isinstance(content, Items) and content.get(self.steps[0]) is not None
 
     def ancestry(self) -> Iterator[Origin]:
         """This origin and those behind it, the nearest first."""
@@ -101,6 +118,24 @@ class Origin:
         for step in self.steps:
             content = (content.get(step) if isinstance(content, Items) else None) or content
         return content
+
+
+def _defined(code: str, name: str) -> str:
+    """What `code` gives that name, in a call that builds its result and not in one that feeds another function."""
+    named = re.compile(rf"""(?:[(,]\s*[`"']?|\$){re.escape(name)}[`"']?\s*(?:=(?!=)|<-|:=)""")
+    others = [
+        (call.end(), end_of_argument(code, call.end(), "")) for call in CALL.finditer(code) if call[1] not in BUILDERS
+    ]
+    starts = [found.end() for found in named.finditer(code)]
+    return "; ".join(
+        code[start : end_of_argument(code, start)] for start in starts if not any(a < start <= b for a, b in others)
+    )
+
+
+def _are_the_same(a: Content | None, b: Content) -> bool:
+    return (
+        isinstance(a, Array) and isinstance(b, Array) and np.array_equal(a.column.cells, b.column.cells, equal_nan=True)
+    )
 
 
 def end_of_argument(code: str, start: int, stops: str = ",;") -> int:

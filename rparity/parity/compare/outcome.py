@@ -81,6 +81,7 @@ class Outcome:
     guesses: list[Guess] = field(default_factory=list)
     row_matches: list[RowMatch] = field(default_factory=list)
     tolerances: dict[str, Tolerance] = field(default_factory=dict)
+    worst_by_part: dict[str | None, float] = field(default_factory=dict)
     worst_by_row: dict[int, float] = field(default_factory=dict)
 
     @property
@@ -120,8 +121,10 @@ class Outcome:
             self.tolerances["$".join(strip.place.steps)] = tolerance
         self.cells += len(strip.r)
         if check.gaps is not None and check.gaps.size:
-            self.worst = max(self.worst or 0.0, float(check.gaps.max()))
-            by_row = check.gaps.reshape(-1, strip.layout.shape[0]).max(axis=0)
+            worst, part, rows = float(check.gaps.max()), strip.place.part, strip.layout.shape[0]
+            self.worst = max(self.worst or 0.0, worst)
+            self.worst_by_part[part] = max(self.worst_by_part.get(part, 0.0), worst)
+            by_row = check.gaps if rows == check.gaps.size else check.gaps.reshape(-1, rows).max(axis=0)
             # A checkpoint in a loop is plotted by its visits.
             self._plot(by_row.max(keepdims=True) if len(self.r) > 1 else by_row, r.visit or 1)
         return np.flatnonzero(check.differs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -54,13 +54,14 @@ class Place:
 class Strip:
     """Cells side by side. `layout` is R's array in the order compared, and names each cell.
 
-    `rows` are R's rows, where keys chose them.
+    `rows` are R's rows, where keys or labels chose them. `key` names one of R's rows by its key.
     """
 
     place: Place
     layout: Array
     python: Column
     rows: NDArray[np.intp] | None = None
+    key: Callable[[int], str] | None = None
 
     @property
     def r(self) -> Column:
@@ -71,7 +72,8 @@ class Strip:
 
     def path(self, position: int) -> str:
         if self.rows is not None:
-            return f"{self.place.path}[{self.row(position) + 1}]"
+            row = self.row(position)
+            return f"{self.place.path}[{self.key(row) if self.key else row + 1}]"
         if self.layout.shape == (1,) and self.layout.names == (None,):
             return self.place.path
         indices = np.unravel_index(position, self.layout.shape, order="F")

@@ -18,7 +18,9 @@ from rparity.tables.limits import MAX_COMPARED_BYTES, TO_COMPARE
 from rparity.tables.options import ReadOptions
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".txt", ".dat")
-TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", *(s for entry in FORMATS.values() for s in entry.suffixes))
+# What R saves need not be a table.
+TYPED_SUFFIXES = tuple(suffix for entry in FORMATS.values() if entry.name != "R data" for suffix in entry.suffixes)
+TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", *TYPED_SUFFIXES)
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 HEAD_BYTES = 1 << 20
 

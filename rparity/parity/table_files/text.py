@@ -13,11 +13,9 @@ from rparity.parity.content import Array, Column, Frame
 from rparity.parity.table_files.layout import Layout, likely_has_header, plain_layout
 from rparity.parity.table_files.spelt import typed_column, with_last_digit
 from rparity.parity.table_files.typed import column_of
-from rparity.tables.columns import Kind
 from rparity.tables.decimal_mark import find_decimal
 from rparity.tables.limits import MAX_FILE_BYTES, TO_COMPARE
 from rparity.tables.options import ReadOptions, checked_decimal, missing_markers
-from rparity.tables.read import table_in
 from rparity.tables.spelling import GROUP_MARKS, MINUS, PLAIN_NUMBER
 from rparity.tables.text_file import checked_encoding, decode
 from rparity.tables.workbook import workbook_kind
@@ -108,6 +106,10 @@ def _decimal(name: str, layout: Layout, markers: Sequence[str]) -> str:
 
 
 def _read_shaped(path: Path, options: ReadOptions) -> Frame:
+    # They import pandas, which takes longer than reading most files.
+    from rparity.tables.columns import Kind
+    from rparity.tables.read import table_in
+
     table = table_in(path, path.read_bytes(), options, keep_totals=True)
     first = min(table.positions.values()) - table.has_row_numbers
     columns, names = [], table.header.names

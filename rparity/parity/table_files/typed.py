@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from rparity.parity.content import NA, Array, Column, Content, Frame, Numbers, Uncaptured
-from rparity.tables.formats import Typed
-from rparity.tables.typed import UNNAMED_INDEX
+from rparity.tables.formats import UNNAMED_INDEX, Typed
 
 LONGEST_EXACT = 2**53
 PER_SECOND = {"ms": 1e3, "us": 1e6, "ns": 1e9}

@@ -1,0 +1,88 @@
+"""The whole job of `compare`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rparity.errors import InputError
+from rparity.files import read_settings, write_whole
+from rparity.parity.findings import coverage_findings, parity_criteria, parity_findings
+from rparity.parity.junit import junit_xml
+from rparity.parity.reference import sha256_of
+from rparity.parity.rules import Rules
+from rparity.parity.table_files import read_table_file
+from rparity.results.document import Results
+from rparity.tables.options import ReadOptions
+from rparity.workflows.compare.differences import DIFFERENCES_FILE, differences_csv
+from rparity.workflows.compare.judging import compare_tables
+from rparity.workflows.compare.summary import file_findings, summarise_files
+from rparity.workflows.provenance import now, provenance
+from rparity.workflows.publish import Published, ReportOptions, publish
+
+SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd", ".py", ".ipynb")
+
+
+@dataclass(frozen=True)
+class TwoFiles:
+    """`keys` are the columns that match the rows. `reading` holds for both files."""
+
+    r: Path
+    python: Path
+    keys: list[str] = field(default_factory=list)
+    config: Path | None = None
+    junit: Path | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+
+def run_compare(files: TwoFiles, out: Path, options: ReportOptions) -> Published:
+    rules = read_settings(files.config, Rules) if files.config else Rules()
+    _check(files)
+    reads = [files.r, files.python, files.config]
+    options.check(out, reads=reads, writes=[DIFFERENCES_FILE], junit=files.junit)
+    r_name, python_name = _names(files)
+    with ThreadPoolExecutor(1) as pool:
+        digests = pool.map(sha256_of, (files.r, files.python))
+        r = read_table_file(files.r, files.reading)
+        python = read_table_file(files.python, files.reading, like=r)
+        comparison = compare_tables(files.r.name, r, python, (r_name, python_name), files.keys, rules)
+        hashes = dict(zip((r_name, python_name), digests, strict=True))
+    if files.config:
+        hashes[files.config.name] = sha256_of(files.config)
+    parity, first, (outcome,) = comparison.parity, comparison.first_divergence, comparison.outcomes
+    summary = summarise_files(outcome)
+    results = Results(
+        kind="comparison",
+        verdict=comparison.verdict,
+        first_divergence=first,
+        created=now(),
+        title=f"Comparison of {python_name} with {r_name}",
+        findings=[*parity_findings(parity, first), *file_findings(summary), *coverage_findings(parity)],
+        criteria=parity_criteria(rules, parity),
+        parity=parity,
+        files=summary,
+        provenance=provenance(hashes, {"Keys": ", ".join(summary.keys)} if summary.keys else {}),
+    )
+    published = publish(results, out, options, {DIFFERENCES_FILE: differences_csv(outcome)}, reads=reads)
+    if files.junit:
+        files.junit.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(files.junit, junit_xml(results.title, parity, first))
+    return published
+
+
+def _check(files: TwoFiles) -> None:
+    for path in (files.r, files.python):
+        if not path.is_file():
+            raise InputError(f"{path}: no such file.")
+        if path.suffix.lower() in SCRIPT_SUFFIXES:
+            raise InputError(f"{path} is a script. `compare` takes two tables; `rparity audit` runs two scripts.")
+    if files.r.samefile(files.python):
+        raise InputError(f"{files.r} and {files.python} are one file, so comparing them would prove nothing.")
+
+
+def _names(files: TwoFiles) -> tuple[str, str]:
+    """With their folders, where only those tell the two apart."""
+    if files.r.name != files.python.name:
+        return files.r.name, files.python.name
+    r, python = (path.resolve().parts for path in (files.r, files.python))
+    depth = next((n for n in range(2, max(len(r), len(python))) if r[-n:] != python[-n:]), 2)
+    return "/".join(r[-depth:]), "/".join(python[-depth:])

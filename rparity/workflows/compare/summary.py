@@ -1,0 +1,113 @@
+"""The rows on one side only, the duplicate keys, and each column's match rate."""
+
+from collections import Counter
+
+import numpy as np
+
+from rparity.parity.compare.allowance import DIGITS_REASON
+from rparity.parity.compare.columns import match_by_name
+from rparity.parity.compare.keys import row_identities, show_key
+from rparity.parity.compare.outcome import Outcome
+from rparity.parity.compare.pieces import RowMatch, Rows, Strip
+from rparity.parity.compare.wording import listed
+from rparity.parity.content import Frame
+from rparity.parity.trace import Value
+from rparity.results.base import Finding
+from rparity.results.files import ColumnAgreement, ComparedFile, FileComparison, SomeRows
+from rparity.workflows.compare.differences import DIFFERENCES_FILE
+
+MAX_EXAMPLES = 10
+
+
+def summarise_files(outcome: Outcome) -> FileComparison:
+    match = outcome.row_matches[0] if outcome.row_matches else None
+    r, python = (_file(side[0], number, match) for number, side in enumerate((outcome.r, outcome.python)))
+    return FileComparison(
+        r=r,
+        python=python,
+        keys=list(match.keys) if match else [],
+        matched_rows=match.r.size if match else r.rows * (r.rows == python.rows),
+        columns=_columns(outcome),
+        differences_file=DIFFERENCES_FILE,
+    )
+
+
+def _frame(value: Value) -> Frame:
+    assert isinstance(value.content, Frame)
+    return value.content
+
+
+def _file(value: Value, side: int, match: RowMatch | None) -> ComparedFile:
+    frame = _frame(value)
+    size = ComparedFile(name=value.source.file, rows=frame.rows, columns=len(frame.items))
+    if match is None:
+        return size
+
+    def some(rows: Rows) -> SomeRows:
+        return SomeRows(count=rows.size, examples=[show_key(match, side, row) for row in rows[:MAX_EXAMPLES]])
+
+    repeated = match.repeated[side]
+    keys = {name: (pair[side].take(repeated), pair[side].take(repeated[:0])) for name, pair in match.keys.items()}
+    firsts = np.sort(np.unique(row_identities(keys)[0], return_index=True)[1]) if repeated.size else repeated
+    only_here = some((match.only_r, match.only_python)[side])
+    return size.model_copy(update={"only_here": only_here, "duplicate_keys": some(repeated[firsts])})
+
+
+def _columns(outcome: Outcome) -> list[ColumnAgreement]:
+    r, python = _frame(outcome.r[0]), _frame(outcome.python[0])
+    theirs = [name for name, _ in python.items + python.index]
+    named = match_by_name(r, python, outcome.rules.renames_at((), [name for name, _ in r.items]))
+    guessed = {guess.steps[0]: guess.python_name for guess in outcome.guesses}
+    strips = [*outcome.agreeing, *(fault.piece for fault in outcome.faults if isinstance(fault.piece, Strip))]
+    compared = {strip.place.part: len(strip.r) for strip in strips}
+    differing = Counter({fault.piece.place.part: fault.positions.size for fault in outcome.faults})
+    columns = []
+    for k, (name, _) in enumerate(r.items):
+        step = name or str(k + 1)
+        cells, tolerance = compared.get(step, 0), outcome.tolerances.get(step)
+        columns.append(
+            ColumnAgreement(
+                name=step,
+                python_name=theirs[named[k]] or str(named[k] + 1) if k in named else guessed.get(step),
+                compared=cells,
+                differing=differing[step],
+                match_rate=1 - differing[step] / cells if cells else None,
+                largest_difference=outcome.worst_by_part.get(step),
+                last_digit=float(f"{2 * tolerance.atol:.1g}")
+                if tolerance and tolerance.reason == DIGITS_REASON
+                else None,
+            )
+        )
+    taken = {column.python_name for column in columns}
+    return columns + [
+        ColumnAgreement(name=None, python_name=name) for name, _ in python.items if name and name not in taken
+    ]
+
+
+def file_findings(files: FileComparison) -> list[Finding]:
+    findings = []
+    if repeats := [side for side in (files.r, files.python) if side.duplicate_keys.count]:
+        counts = (
+            f"{side.name} has {side.duplicate_keys.count:,}, such as {side.duplicate_keys.examples[0]}"
+            for side in repeats
+        )
+        findings.append(
+            Finding(
+                id="duplicate-keys",
+                severity="medium",
+                title="Some keys are in more than one row",
+                detail=f"{'; '.join(counts)}. Of rows that share a key, equal ones were paired, and the rest in order.",
+                remedy="Add a key column, or find the join that repeats these rows.",
+            )
+        )
+    if coarse := [f"{column.name} (to {column.last_digit:g})" for column in files.columns if column.last_digit]:
+        findings.append(
+            Finding(
+                id="few-digits",
+                severity="low",
+                title="One file holds fewer digits than the other",
+                detail=f"Nothing finer than its last digit could be compared in {listed(coarse)}.",
+                remedy="Write both files with all their digits.",
+            )
+        )
+    return findings
