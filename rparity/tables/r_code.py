@@ -63,7 +63,7 @@ def _sheet_cells(table: Table, source: SheetSource) -> list[str]:
         '  if (is.na(cell)) return("")',
         f"  if (is.numeric(cell)) return({number})",
         '  if (!inherits(cell, "POSIXct")) return(gsub("\\r\\n?", "\\n", cell))',
-        '  gsub("^1899-12-31 | 00:00:00$", "", format(cell, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
+        f'  gsub("^{source.day_zero} | 00:00:00$", "", format(cell, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
         "}",
         'cells <- lapply(unname(as.list(sheet)), vapply, as_text, "")',
     ]
@@ -73,10 +73,10 @@ def _typed_cells(table: Table, source: DataSource) -> list[str]:
     return [
         f"file <- {r_string(table.path.name)}",
         f"stored <- as.data.frame({FORMATS[source.kind].in_r})",
-        "# Cells are taken as text, as a CSV file would hold them, and typed below.",
+        "# Cells are taken as text, with every bit of each number, and typed below.",
         "as_text <- function(x) {",
         '  text <- if (inherits(x, "POSIXct")) sub(" 00:00:00$", "", format(x, "%Y-%m-%d %H:%M:%S", tz = "UTC"))',
-        '    else if (is.numeric(x) && !inherits(x, "integer64")) sprintf("%.17g", as.double(x)) else as.character(x)',
+        '    else if (is.numeric(x) && !inherits(x, "integer64")) sprintf("%a", as.double(x)) else as.character(x)',
         '  replace(text, is.na(x), "NA")',
         "}",
         f"cells <- lapply(unname(as.list(stored[{_strings(table.header.names)}])), as_text)",

@@ -22,7 +22,7 @@ from rparity.tables.quoting import has_quoted_cells
 from rparity.tables.source import DataSource, Record, Source, TextSource
 from rparity.tables.table import Table
 from rparity.tables.text_file import SEPARATOR_LINE, checked_encoding, decode, find_separator, text_records
-from rparity.tables.typed import cells_of
+from rparity.tables.typed import cells_of, doubles_of
 from rparity.tables.workbook import open_sheet, workbook_kind
 
 Cells = tuple[Source, Header, Iterator[Record]]
@@ -48,9 +48,11 @@ def table_in(path: Path, content: bytes, options: ReadOptions, keep_totals: bool
     decimal, markers = checked_decimal(options.decimal), missing_markers(options.missing)
     kind = workbook_kind(content)
     source: Source
+    doubles: dict[str, np.ndarray] = {}
     if data_format := format_of(path.name, content):
         source, decimal = DataSource(data_format.name), "."
-        header, body = cells_of(path.name, read_typed(path.name, content, data_format, to_analyse()))
+        stored = read_typed(path.name, content, data_format, to_analyse())
+        (header, body), doubles = cells_of(path.name, stored), doubles_of(stored)
     else:
         source, header, records = (
             _sheet_cells(path.name, content, kind, decimal or ".")
@@ -73,6 +75,8 @@ def table_in(path: Path, content: bytes, options: ReadOptions, keep_totals: bool
             return table_in(path, content, replace(options, decimal=decimal), keep_totals)
     kinds = {name: kind_of(values, decimal) for name, (_, values) in coded.items()}
     typed = {name: _typed(columns[name], *coded[name], kinds[name], decimal, markers) for name in columns}
+    # R's parser, which reads the text, may be a bit away from the number that the file holds.
+    typed |= {name: typed[name].mask(typed[name].notna(), pd.Series(numbers)) for name, numbers in doubles.items()}
     return Table(
         path=path,
         sha256=hashlib.sha256(content).hexdigest(),

@@ -32,8 +32,11 @@ class TextSource:
 
 @dataclass(frozen=True)
 class SheetSource:
+    """`day_zero` is the day that a time with no date falls on."""
+
     kind: str
     sheet: str
+    day_zero: str = "1899-12-31"
 
 
 @dataclass(frozen=True)

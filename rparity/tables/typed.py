@@ -25,6 +25,11 @@ def cells_of(name: str, typed: Typed) -> tuple[Header, Body]:
     return Header(0, 0, [column.name for column in columns]), Body(cells, np.arange(1, len(cells) + 1), 0, False, None)
 
 
+def doubles_of(typed: Typed) -> dict[str, np.ndarray]:
+    floats = (column for column in typed.frame if column.dtype.is_float() and not column.name.startswith(UNNAMED_INDEX))
+    return {column.name: column.to_numpy().astype(np.float64) for column in floats}
+
+
 def _as_texts(name: str, column: pl.Series) -> Texts:
     import polars as pl
 

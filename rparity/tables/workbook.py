@@ -19,7 +19,10 @@ NUMBER_FORMAT = "%.15g"
 # A sheet with a smaller share of the largest sheet's cells is a cover or a page of notes.
 COVER_SHARE = 0.2
 DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
-DAY_ZERO = datetime.datetime(1899, 12, 31)
+# A workbook counts its days from 1900 or, as Excel for the Mac once did, from 1904.
+FROM_1904 = re.compile(rb"""date1904=["'](1|true)""")
+# The record of an .xls file that says so, after the one for hidden objects.
+FROM_1904_RECORD = b"\x8d\x00\x02\x00\x00\x00\x22\x00\x02\x00\x01\x00"
 
 
 def workbook_kind(content: bytes) -> str | None:
@@ -44,7 +47,15 @@ def open_sheet(name: str, content: bytes, kind: str, decimal: str) -> tuple[Shee
         raise InputError(f"{name} is empty.")
     sheet = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_SHARE * largest)
     check_size(name, sheet.total_height, sheet.total_width + 1)
-    return SheetSource(kind, sheet.name), _records(sheet, decimal)
+    source = SheetSource(kind, sheet.name, "1904-01-01" if _counts_from_1904(content, kind) else SheetSource.day_zero)
+    return source, _records(sheet, decimal, datetime.datetime.fromisoformat(source.day_zero))
+
+
+def _counts_from_1904(content: bytes, kind: str) -> bool:
+    if kind == "xls":
+        return FROM_1904_RECORD in content
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return bool(FROM_1904.search(archive.read("xl/workbook.xml")))
 
 
 def _check_archive(name: str, content: bytes) -> None:
@@ -61,20 +72,20 @@ def _check_archive(name: str, content: bytes) -> None:
                     check_size(name, int(corner[2]), columns)
 
 
-def _records(sheet: CalamineSheet, decimal: str) -> Iterator[Record]:
+def _records(sheet: CalamineSheet, decimal: str, day_zero: datetime.datetime) -> Iterator[Record]:
     for line, values in enumerate(sheet.to_python(skip_empty_area=False), start=1):
-        yield Record(line, line, [_as_text(value, decimal) for value in values])
+        yield Record(line, line, [_as_text(value, decimal, day_zero) for value in values])
 
 
-def _as_text(value: object, decimal: str) -> str:
+def _as_text(value: object, decimal: str, day_zero: datetime.datetime) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
         return (NUMBER_FORMAT % value).replace(".", decimal)
     if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(DAY_ZERO, value)
+        value = datetime.datetime.combine(day_zero, value)
     if isinstance(value, datetime.timedelta):
-        value = DAY_ZERO + value
+        value = day_zero + value
     if isinstance(value, datetime.datetime):
-        return value.isoformat(" ", "seconds").removeprefix("1899-12-31 ").removesuffix(" 00:00:00")
+        return value.isoformat(" ", "seconds").removeprefix(f"{day_zero.date()} ").removesuffix(" 00:00:00")
     return str(value).replace("\r\n", "\n").replace("\r", "\n")

@@ -7,7 +7,11 @@ import os
 import random
 import subprocess
 
+import openpyxl
+import pandas as pd
+import pyreadstat
 import pytest
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from oracle import FIXTURES, needs_r
 from pandas.testing import assert_frame_equal
 from tables.saved_forms import FORMS, frame_from_r, save, workbook
@@ -74,3 +78,38 @@ def test_r_reads_whatever_is_accepted(tmp_path):
 
 def test_a_name_stays_inside_its_literal():
     assert r_string('a"); q("\\\nя😀') == r'"a\"); q(\"\\\n\u{044f}\U{1f600}"'
+
+
+@needs_r
+def test_r_reads_the_times_of_a_workbook_that_counts_from_1904(tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = CALENDAR_MAC_1904
+    for cell in ("when", datetime.time(10, 30), datetime.datetime(2020, 1, 2, 3, 4), datetime.timedelta(hours=30)):
+        book.active.append([cell, "note"])
+    book.save(tmp_path / "mac.xlsx")
+    table = read_table(tmp_path / "mac.xlsx")
+    assert table.frame["when"].tolist()[:2] == ["10:30:00", "2020-01-02 03:04:00"]
+    assert_r_reads_the_same([table], tmp_path)
+
+
+@needs_r
+def test_r_reads_the_formats_that_keep_their_types(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "amount": [1 / 3, None, 1e20],
+            "home": ["own", "rent ", "01"],
+            "grade": pd.Categorical(["B", "A", "B"]),
+            "opened": [datetime.date(2020, 2, 29)] * 3,
+        }
+    )
+    frame.assign(opened=pd.to_datetime(frame.opened)).to_stata(tmp_path / "a.dta", write_index=False)
+    pyreadstat.write_xport(frame.astype({"grade": str}), str(tmp_path / "a.xpt"))
+    making = """
+        d <- haven::as_factor(haven::read_dta("a.dta"))
+        saveRDS(as.data.frame(d), "a.rds"); save(d, file = "a.RData")
+        file.copy(system.file("examples", "iris.sas7bdat", package = "haven"), ".")
+    """
+    subprocess.run(["Rscript", "-e", making], cwd=tmp_path, check=True, capture_output=True)
+    tables = [read_table(tmp_path / name) for name in ("a.dta", "a.xpt", "a.rds", "a.RData", "iris.sas7bdat")]
+    assert [table.frame.shape for table in tables] == [(3, 4)] * 4 + [(150, 5)]
+    assert_r_reads_the_same(tables, tmp_path)

@@ -1,0 +1,94 @@
+"""Two files in the terminal: the first difference, their rows, each column, and the verdict."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rparity.cli.parity_output import _plain, _say
+from rparity.results.document import Results
+from rparity.results.files import ColumnAgreement, FileComparison, SomeRows
+from rparity.results.parity import FirstDivergence, Parity
+
+MAX_COLUMNS = 40
+MAX_KEYS = 3
+GIVE_A_KEY = (
+    "If the rows are in another order, or not all the same, name the column that tells them apart: --key COLUMN."
+)
+
+
+def print_files(results: Results, console: Console | None = None) -> None:
+    console, files, parity = console or Console(), results.files, results.parity
+    assert files is not None and parity is not None
+    for side in (files.r, files.python):
+        _say(console, f"{side.name}: {_counted(side.rows, 'row')}, {_counted(side.columns, 'column')}")
+        for label, rows in (("Rows only here", side.only_here), ("Duplicate keys", side.duplicate_keys)):
+            if rows.count:
+                _say(console, f"  {label}: {_some(rows)}", "yellow")
+    console.print(_columns_table(files.columns))
+    for guess in parity.guesses:
+        _say(console, f"`{guess.name}` was paired with `{guess.python_name}` by {guess.basis}. To fix that pair:")
+        for line in guess.rule.splitlines():
+            _say(console, f"  {line}", "dim")
+    if coarse := [f"{column.name} to {column.last_digit:g}" for column in files.columns if column.last_digit]:
+        _say(console, f"Compared only to the digits that both files hold: {', '.join(coarse)}.")
+    for value in parity.rated("accepted"):
+        _say(console, f"A difference is accepted: {value.accepted_reason}")
+    if results.first_divergence:
+        _print_first(results.first_divergence, files, console)
+    _say(console, _verdict(results, files, parity), "bold green" if results.verdict == "pass" else "bold red")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _some(rows: SomeRows) -> str:
+    return f"{rows.count:,} ({'; '.join(rows.examples[:MAX_KEYS])}{'; …' * (rows.count > MAX_KEYS)})"
+
+
+def _columns_table(columns: list[ColumnAgreement]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for title in ("column", "compared", "differ", "match rate", "largest difference"):
+        table.add_column(title, justify="left" if title == "column" else "right", overflow="fold")
+    first = sorted(columns, key=lambda column: column.compared > 0 and not column.differing)[:MAX_COLUMNS]
+    for column in (column for column in columns if any(column is shown for shown in first)):
+        if column.name is None or column.python_name is None:
+            only = "only in R" if column.name else "only in Python"
+            table.add_row(_plain(column.name or column.python_name or ""), "", "", Text(only, "yellow"), "")
+            continue
+        name = column.name + (f" ({column.python_name})" if column.python_name != column.name else "")
+        largest = "" if column.largest_difference is None else f"{column.largest_difference:.3g}"
+        rate = Text(column.match_text, "bold red" if column.differing else "green")
+        table.add_row(_plain(name), f"{column.compared:,}", f"{column.differing:,}", rate, largest)
+    if len(columns) > MAX_COLUMNS:
+        table.add_row(f"and {len(columns) - MAX_COLUMNS:,} more")
+    return table
+
+
+def _print_first(first: FirstDivergence, files: FileComparison, console: Console) -> None:
+    _say(
+        console, f"First to differ: {first.cell.path} is {first.cell.r} in R and {first.cell.python} in Python.", "bold"
+    )
+    if first.cause:
+        _say(console, f"Cause: {first.cause}. {first.evidence}")
+        _say(console, f"To mend it: {first.mend}")
+    most_differ = any(2 * column.differing > column.compared for column in files.columns)
+    if not files.keys and (most_differ or not files.matched_rows):
+        _say(console, GIVE_A_KEY)
+
+
+def _verdict(results: Results, files: FileComparison, parity: Parity) -> str:
+    caught = f"{sum(error.caught for error in parity.planted_errors)} of {len(parity.planted_errors)} planted errors"
+    if results.first_divergence:
+        return f"Parity fails: {results.first_divergence.summary}."
+    if results.verdict == "incomplete":
+        missed = (result.reason for result in (parity.coverage.missed if parity.coverage else ()))
+        return f"Incomplete: no cell differs, but not all of {files.r.name} was compared. {' '.join(missed)}"
+    if not parity.cells:
+        return "Parity fails: the files have no cell to compare."
+    if results.verdict == "fail":
+        return f"Parity fails: only {caught} were caught."
+    return f"Parity holds: {_counted(parity.cells, 'cell')} compared" + (
+        f", and {caught} caught." * bool(parity.planted_errors) or "."
+    )
