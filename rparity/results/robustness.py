@@ -64,7 +64,7 @@ class Claim(Part):
 
     id: str
     claim: str
-    outcome: Literal["supported", "partly supported", "contradicted"]
+    outcome: Literal["supported", "partly supported", "contradicted", "not tested"]
     evidence: str
 
 
@@ -88,3 +88,4 @@ class Robustness(Part):
     outliers: list[GiniCurve]
     wrong_labels: list[GiniCurve]
     equal_weights: list[EqualWeightsPoint]
+    signs_are_learnt: bool = False

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from rparity.cli.options import Logo, NoReport, Organisation, Templates, Title
+from rparity.cli.options import Logo, Narrative, NoReport, Organisation, Templates, Title
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     organisation: Organisation = None,
     logo: Logo = None,
     templates: Templates = None,
+    narrative: Narrative = None,
     no_report: NoReport = False,
 ) -> None:
     """Test the claims made for unit weights on a study's data: few rows, spoiled rows and overfitting."""
@@ -31,10 +32,11 @@ def command(
     from rparity.workflows.publish import ReportOptions
     from rparity.workflows.robustness.run import robustness
 
-    spec = load_study(study or TITANIC_STUDY, seed=seed)
-    options = ReportOptions(title, organisation, logo, templates, render=not no_report)
+    study = study or TITANIC_STUDY
+    spec = load_study(study, seed=seed)
+    options = ReportOptions(title, organisation, logo, templates, render=not no_report, narrative=narrative)
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Splits", total=splits)
-        published = robustness(spec, splits, jobs, out, options, lambda: progress.update(task, advance=1, refresh=True))
+        published = robustness(study, spec, splits, jobs, out, options, lambda: progress.update(task, advance=1, refresh=True))
     print_robustness(published.results)
     finish(published)

@@ -30,8 +30,20 @@ CRITERIA = [
 ]
 
 
-def data_claims(measured: Measurements) -> list[Claim]:
-    return [_near_best(measured), _few_rows(measured), _outliers(measured), _wrong_labels(measured), _overfit(measured)]
+def data_claims(measured: Measurements, signs_are_learnt: bool = False) -> list[Claim]:
+    claims = [claim(measured) for claim in (_near_best, _few_rows, _outliers, _wrong_labels, _overfit)]
+    return [*map(_of_learnt_signs, claims)] if signs_are_learnt else claims
+
+
+def _of_learnt_signs(claim: Claim) -> Claim:
+    """Weights that were chosen from the outcomes cannot show what weights chosen without them would do."""
+    if claim.id == "wrong-labels":
+        evidence = f"These unit weights do use outcomes: they take their signs from them. {claim.evidence}"
+        return claim.model_copy(update={"outcome": "not tested", "evidence": evidence})
+    if claim.id in ("few-rows", "overfitting") and claim.outcome == "supported":
+        evidence = f"{claim.evidence} But the columns were chosen with every outcome known."
+        return claim.model_copy(update={"outcome": "partly supported", "evidence": evidence})
+    return claim
 
 
 def judge(own: Loss | None, rivals: Mapping[str, Loss | None]) -> Outcome:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -14,22 +15,26 @@ from rparity.study.prepare import Prepared
 from rparity.study.requirements import used_columns
 from rparity.study.spec import GlmSpec, ModelSpec, UnitWeightsSpec
 from rparity.study.unit_weights import fit_weights, weighted_sum
+from rparity.workflows.robustness.signs import came_from_outcomes
 
 # A correlation within this many standard errors of 0 gives the stand-in no sign.
 MIN_SIGN_ERRORS = 2
+SIGNS_FROM_DATA = "signs-from-data"
 
 
-def with_contestants(data: Prepared) -> tuple[Prepared, list[Finding]]:
+def with_contestants(data: Prepared, study_file: Path | None = None) -> tuple[Prepared, list[Finding]]:
     """The data with the unit-weight baseline as its first model, and a finding for each change made."""
     models: list[ModelSpec] = list(data.spec.models)
     findings = []
     baseline = next((model for model in models if isinstance(model, UnitWeightsSpec)), None)
     if baseline is None:
         baseline = _signs_from_data(data)
-        findings.append(_signs_finding(baseline))
+        findings.append(_signs_finding(baseline, f"The study has no unit weights, so {baseline.name} stands in"))
     else:
         models.remove(baseline)
-        if _ranks_backwards(baseline, data):
+        if came_from_outcomes(baseline, data, study_file):
+            findings.append(_signs_finding(baseline, f"`rparity init` wrote {baseline.name}"))
+        elif _ranks_backwards(baseline, data):
             baseline = baseline.model_copy(update={"signs": {name: -s for name, s in baseline.signs.items()}})
             findings.append(_reversed_finding(baseline, data))
     if all(isinstance(model, UnitWeightsSpec) for model in models):
@@ -79,15 +84,16 @@ def _unused_name(name: str, data: Prepared) -> str:
     return name
 
 
-def _signs_finding(baseline: UnitWeightsSpec) -> Finding:
+def _signs_finding(baseline: UnitWeightsSpec, origin: str) -> Finding:
     signs = ", ".join(f"{name} {sign:+d}" for name, sign in baseline.signs.items())
     return Finding(
-        id="signs-from-data",
+        id=SIGNS_FROM_DATA,
         severity="medium",
         title="The unit weights took their signs from the outcomes",
-        detail=f"The study has no unit weights, so {baseline.name} stands in, with the sign of each clear "
-        f"correlation over all rows: {signs}. That flatters it, most of all where there are few rows.",
-        remedy='Add a [[model]] with kind = "unit_weights" and the signs that you would expect with no data.',
+        detail=f"{origin}, with the signs of correlations with the outcome over all rows: {signs}. So each trial here "
+        "learns the signs again from its own development rows. The choice of columns still flatters the model.",
+        remedy='Give a [[model]] of kind = "unit_weights" the signs that you would expect with no data, and delete '
+        "the note that they came from the outcomes.",
     )
 
 

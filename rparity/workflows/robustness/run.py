@@ -17,7 +17,7 @@ from rparity.workflows.provenance import now, provenance
 from rparity.workflows.publish import Published, ReportOptions, publish
 from rparity.workflows.robustness import design
 from rparity.workflows.robustness.claims import CRITERIA, data_claims
-from rparity.workflows.robustness.contestants import with_contestants
+from rparity.workflows.robustness.contestants import SIGNS_FROM_DATA, with_contestants
 from rparity.workflows.robustness.curves import Measurements
 from rparity.workflows.robustness.method import describe_method
 from rparity.workflows.robustness.theorem import theorem_claims
@@ -28,19 +28,22 @@ OnSplit = Callable[[], None]
 
 
 def robustness(
-    spec: StudySpec, splits: int, jobs: int | None, out: Path, options: ReportOptions, on_split: OnSplit
+    study_file: Path, spec: StudySpec, splits: int, jobs: int | None, out: Path, options: ReportOptions, on_split: OnSplit
 ) -> Published:
-    options.check(out)
-    return publish(robustness_results(spec, splits, jobs, on_split), out, options)
+    reads = [study_file, Path(spec.data.file)]
+    options.check(out, reads=reads)
+    return publish(robustness_results(spec, splits, jobs, on_split, study_file), out, options, reads=reads)
 
 
 def robustness_results(
-    spec: StudySpec, splits: int, jobs: int | None = None, on_split: OnSplit = lambda: None
+    spec: StudySpec, splits: int, jobs: int | None = None, on_split: OnSplit = lambda: None, study_file: Path | None = None
 ) -> Results:
     # A stream for each split, so that the number of workers changes no result.
-    data, findings = with_contestants(prepare(spec.model_copy(update={"streams": "independent", "iterations": splits})))
+    prepared = prepare(spec.model_copy(update={"streams": "independent", "iterations": splits}))
+    data, findings = with_contestants(prepared, study_file)
+    learnt = any(finding.id == SIGNS_FROM_DATA for finding in findings)
     build_models(data)  # a fault in the study is reported now, not counted as a failed fit later
-    measured = _measure(data, jobs, on_split)
+    measured = _measure(data, jobs, on_split, learnt)
     equal_weights = equal_weights_losses(spec.seed)
     file = data.table.path.name
     return Results(
@@ -58,24 +61,25 @@ def robustness_results(
             splits=splits,
             baseline=measured.baseline,
             method=describe_method(data, measured),
-            claims=[*data_claims(measured), *theorem_claims(equal_weights)],
+            claims=[*data_claims(measured, learnt), *theorem_claims(equal_weights)],
             learning=measured.curves("learning"),
             crossovers=measured.crossovers(),
             overfitting=measured.overfitting(),
             outliers=measured.curves("outliers"),
             wrong_labels=measured.curves("wrong_labels"),
             equal_weights=equal_weights,
+            signs_are_learnt=learnt,
         ),
         provenance=provenance({file: data.table.sha256}, {"Seed": str(spec.seed), "Splits": str(splits)}),
     )
 
 
-def _measure(data: Prepared, jobs: int | None, on_split: OnSplit) -> Measurements:
+def _measure(data: Prepared, jobs: int | None, on_split: OnSplit, learn_signs: bool) -> Measurements:
     all_rows = min(round((1 - data.spec.split.holdout) * len(data.frame)), design.MAX_SAMPLE_ROWS)
     settings = design.settings(all_rows)
     by_split = []
     with local_workers(jobs) as workers:
-        tasks = [delayed(try_split)(data, settings, stream) for stream in independent_streams(data.spec)]
+        tasks = [delayed(try_split)(data, settings, stream, learn_signs) for stream in independent_streams(data.spec)]
         for trials in workers.start(tasks):
             by_split.append(trials)
             on_split()

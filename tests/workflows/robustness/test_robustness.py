@@ -104,6 +104,19 @@ def test_any_study_gets_a_baseline_and_a_rival(tmp_path, models, weights, findin
     assert outcomes(results)["near-best"] == "supported"
 
 
+@pytest.mark.parametrize(
+    "origin", ["# These are the signs of the\n# strongest correlations in the whole file, holdouts included\n"]
+)
+def test_signs_from_the_outcomes_are_not_credited_with_needing_none(tmp_path, origin):
+    study = write_study(tmp_path, UNIT + origin + GLM)
+    results = robustness_results(load_study(study), SPLITS, 1, study_file=study)
+    assert [finding.id for finding in results.findings] == ["signs-from-data"]
+    assert outcomes(results)["wrong-labels"] == "not tested"
+    assert "supported" not in (outcomes(results)["few-rows"], outcomes(results)["overfitting"])
+    fewest, *_, most = results.robustness.learning[0].points
+    assert fewest.holdout < most.holdout - 0.05
+
+
 def test_a_study_with_nothing_to_weight_is_refused(tmp_path):
     with pytest.raises(InputError, match='kind = "unit_weights"'):
         run(tmp_path, GLM.replace("a + b + c", "d"), d=["x", "y"] * 200)

@@ -1,0 +1,139 @@
+"""A bank's own limits, and this validation beside the last."""
+
+import gzip
+import json
+
+import numpy as np
+import pytest
+from oracle import FIXTURES
+from portfolios import ALL_COLUMNS, findings, portfolio, validated
+
+from rparity.errors import InputError
+from rparity.validation.findings import DEFAULT_POLICY
+from rparity.validation.policy import default_policy_text, read_policy
+from rparity.workflows.publish import ReportOptions, publish
+
+SOUND = portfolio(rows=12_000, periods=4)
+
+
+def faulty(*segments, grade=None):
+    def true_pd(rows):
+        return rows.pd * np.where(rows.segment.isin(segments) | (rows.grade == grade), 2.2, 1)
+
+    return portfolio(rows=12_000, periods=4, true_pd=true_pd)
+
+
+@pytest.fixture
+def policy(tmp_path):
+    def write(text):
+        (tmp_path / "policy.toml").write_text(text, encoding="utf-8")
+        return tmp_path / "policy.toml"
+
+    return write
+
+
+@pytest.fixture
+def stored(tmp_path):
+    def store(rows, **options):
+        publish(validated(rows, tmp_path, **options), tmp_path / "last", ReportOptions(render=False))
+        return tmp_path / "last"
+
+    return store
+
+
+def test_the_written_policy_is_the_default_one(policy):
+    written = read_policy(policy(default_policy_text()))
+    assert written.model_dump(exclude={"name", "file"}) == DEFAULT_POLICY.model_dump(exclude={"name", "file"})
+
+
+def test_a_limit_sets_the_light_the_finding_and_the_criterion(policy, tmp_path):
+    results = validated(SOUND, tmp_path, policy=policy("[auc-floor]\namber = 0.95\nred = 0.9"))
+    assert (results.light, [(one.id, one.severity) for one in results.findings]) == ("red", [("auc-floor", "high")])
+    assert any("amber below 0.95; red below 0.9" in criterion.threshold for criterion in results.criteria)
+    assert results.policy.tests["auc-floor"].red == 0.9
+
+
+def test_a_test_can_be_switched_off(policy, tmp_path):
+    assert "segment-understated" in findings(validated(faulty("S3"), tmp_path, segment="segment"))
+    off = policy('[segment-understated]\namber = "off"\nred = "off"')
+    assert "segment-understated" not in findings(validated(faulty("S3"), tmp_path, segment="segment", policy=off))
+
+
+def test_each_grade_can_be_judged_by_its_own_p_value_alone(policy, tmp_path):
+    plain = policy('correction = "none"\n[rate-understated]\namber = 0\nred = "off"\nsignificance = 0.4')
+    grades = validated(SOUND, tmp_path, grade="grade", policy=plain).models["pd"].grades
+    large = [grade for grade in grades if grade.rows * grade.pd >= 5]
+    assert [grade.light == "amber" for grade in large] == [grade.jeffreys_p < 0.4 for grade in large]
+    assert {grade.light for grade in large} == {"green", "amber"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[population-shfit]\nred = 1", "population-shfit is not a key. Did you mean 'population-shift'"),
+        ("[auc-fall]\nambre = 0.1", "auc-fall.ambre is not a key. Did you mean 'amber'"),
+        ("[auc-floor]\nsignificance = 0.1", "auc-floor.significance is not a key"),
+        ('[auc-fall]\nred = "10%"', "auc-fall.red: it is '10%'"),
+        ("[auc-fall]\nred = nan", "auc-fall.red: it is nan"),
+        ("[auc-fall]\nred = 0.01\namber = 0.2", "red must lie beyond amber"),
+        ("significance = 5", "significance: .*less than or equal to 1"),
+        ('correction = "holm"', "correction is 'holm'"),
+        ("[auc-fall", "not valid TOML"),
+    ],
+)
+def test_a_mistake_in_a_policy_is_named(policy, text, message):
+    with pytest.raises(InputError, match=message):
+        read_policy(policy(text))
+
+
+def test_findings_are_new_open_or_closed(stored, tmp_path):
+    last = stored(faulty("S2", grade=10), **ALL_COLUMNS)
+    results = validated(faulty("S3", grade=10), tmp_path, previous=last, **ALL_COLUMNS)
+    assert findings(results)["rate-understated"].status == "open"
+    assert findings(results)["segment-understated"].status == "new"
+    assert [one.title for one in results.previous.closed if one.id == "segment-understated"] == [
+        "The PD is too low in segment S2"
+    ]
+    assert results.previous.models["pd"].auc == json.loads((last / "results.json").read_bytes())["models"]["pd"]["auc"]
+
+
+def test_a_finding_is_not_closed_by_leaving_out_its_test(stored, tmp_path):
+    previous = validated(SOUND, tmp_path, previous=stored(faulty("S2"), segment="segment")).previous
+    assert [finding.id for finding in previous.not_retested] == ["segment-understated"]
+
+
+def test_the_last_auc_is_the_initial_one_where_there_is_no_other(stored, tmp_path):
+    last = stored(SOUND)
+    noisy = SOUND.assign(pd=SOUND.pd.mask(SOUND.obligor % 2 == 0, 0.04))
+    assert findings(validated(noisy, tmp_path, previous=last))["auc-fall"].status == "new"
+    assert "auc-fall" not in findings(validated(noisy, tmp_path, previous=last, initial_aucs=[0.7]))
+
+
+def released(kind, folder):
+    (folder / "results.json").write_bytes(gzip.decompress((FIXTURES / f"released/format-1/results/{kind}.json.gz").read_bytes()))
+    return folder
+
+
+def test_the_first_releases_results_can_be_the_previous_ones(tmp_path):
+    earlier = json.loads((released("validation", tmp_path) / "results.json").read_bytes())
+    name = next(iter(earlier["models"]))
+    previous = validated(SOUND.assign(**{name: SOUND.pd}), tmp_path, [name], previous=tmp_path).previous
+    assert (previous.run_id, previous.same_policy) == (earlier["run_id"], False)
+    assert previous.models[name].auc == earlier["models"][name]["auc"]
+
+
+def test_other_or_altered_results_are_refused(stored, tmp_path):
+    with pytest.raises(InputError, match=r"--previous.*not of rparity validate"):
+        validated(SOUND, tmp_path, previous=released("audit", tmp_path))
+    path = stored(SOUND) / "results.json"
+    path.write_bytes(path.read_bytes().replace(b'"green"', b'"amber"'))
+    with pytest.raises(InputError, match=r"--previous.*was changed"):
+        validated(SOUND, tmp_path, previous=path.parent)
+
+
+def test_a_red_light_fails_only_a_job_that_asks(rparity, tmp_path):
+    faulty("S2", "S3").to_csv(tmp_path / "scores.csv", index=False)
+    assert rparity("policy").returncode == 0
+    command = ["validate", "scores.csv", "--target", "default", "--score", "pd", "--policy", "policy.toml", "--no-report"]
+    assert [rparity(*command, *more).returncode for more in ([], ["--fail-on", "red"])] == [0, 1]
+    assert json.loads((tmp_path / "reports/validation/results.json").read_bytes())["light"] == "red"
