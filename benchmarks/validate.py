@@ -27,7 +27,10 @@ BROKEN_DOWN = ["--grade", "grade", "--period", "period", "--segment", "segment"]
 
 def write_scores(path: Path) -> None:
     """Each row has its own PD, which costs more than one for each grade."""
-    rows, draws = portfolio(rows=1_000_020, grades=12, periods=60, segments=10).head(1_000_000), np.random.default_rng(2)
+    rows, draws = (
+        portfolio(rows=1_000_020, grades=12, periods=60, segments=10).head(1_000_000),
+        np.random.default_rng(2),
+    )
     pd = (rows.pd * draws.lognormal(0, 0.1, len(rows))).round(8)
     rows.assign(pd=pd, weight=draws.integers(1, 5, len(rows))).to_csv(path, index=False)
 
@@ -36,7 +39,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as name:
         folder = Path(name)
         archive = subprocess.run(["git", "archive", RELEASE, "rparity"], cwd=ROOT, capture_output=True, check=True)
-        tarfile.open(fileobj=BytesIO(archive.stdout)).extractall(folder / "release", filter="data")
+        with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+            files.extractall(folder / "release", filter="data")
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "release", ROOT / "rparity"], check=True)
         write_scores(folder / "scores.csv")
         released = cost_of(*RPARITY, *PLAIN, "--out", "old", cwd=folder, PYTHONPATH=str(folder / "release"))
@@ -48,4 +52,6 @@ if __name__ == "__main__":
             cost = cost_of(*RPARITY, *PLAIN, *options, "--out", "new", cwd=folder, PYTHONPATH=str(ROOT))
             ratio = cost.seconds / released.seconds
             outcome = "met" if ratio <= MOST_TIMES_SLOWER and cost.megabytes < MOST_MEGABYTES else "MISSED"
-            print(f"{work}: {cost}; {ratio:.2f}× its time (bar {MOST_TIMES_SLOWER}× and {MOST_MEGABYTES:,} MB, {outcome})")
+            print(
+                f"{work}: {cost}; {ratio:.2f}× its time (bar {MOST_TIMES_SLOWER}× and {MOST_MEGABYTES:,} MB, {outcome})"
+            )

@@ -10,7 +10,7 @@ ALL_COLUMNS = {"grade": "grade", "period": "period", "segment": "segment"}
 
 
 def portfolio(rows=30_000, grades=12, periods=12, segments=4, seed=1, true_pd=lambda frame: frame.pd, highest=0.25):
-    """Obligors move a little each month. Segments differ in risk by design, and the PD is right unless `true_pd` says."""
+    """Obligors move a little each month. Segments differ by design, and the PD is right unless `true_pd` says."""
     generator = np.random.default_rng(seed)
     obligors = rows // periods
     segment = generator.integers(segments, size=obligors)

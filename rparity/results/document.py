@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from rparity.results.base import Colour, Criterion, Finding, Part, Provenance, Verdict
+from rparity.results.files import FileComparison
 from rparity.results.narrative import Narrative, Response
 from rparity.results.parity import FirstDivergence, Parity
 from rparity.results.policy import Light, Policy
@@ -41,6 +42,7 @@ class Results(Part):
     criteria: list[Criterion] = []
     study: Study | None = None
     parity: Parity | None = None
+    files: FileComparison | None = None
     equivalences: dict[str, Equivalence] = {}
     scored_data: ScoredData | None = None
     models: dict[str, ModelValidation] = {}

@@ -58,7 +58,10 @@ class Grade(Group):
 
 
 class RankedGroup(Group):
-    """A group with its AUC, which is null unless it has both outcomes. `psi` is against the initial rows."""
+    """A group with its AUC, which is null unless it has both outcomes. `psi` is against the initial rows.
+
+    `psi_rows` is the effective number of rows a period, on the smaller side of that comparison.
+    """
 
     auc: float | None = None
     auc_ci: Interval | None = None
@@ -68,6 +71,7 @@ class RankedGroup(Group):
     brier: float | None = None
     psi: float | None = None
     psi_p_value: float | None = None
+    psi_rows: float | None = None
 
 
 class Period(RankedGroup):

@@ -27,6 +27,7 @@ class Concentration(Part):
     """`herfindahl` is the sum of the squared shares, and `index` the same on a scale from 0 (even) to 1 (one grade)."""
 
     source: str
+    rows: int | None = None
     shares: list[float]
     cv: float
     herfindahl: float

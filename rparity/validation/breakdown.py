@@ -64,7 +64,7 @@ class Breakdown:
 
     def _baseline(self, members: Flags | Codes) -> Baseline | None:
         rows = self._rows.take(members)
-        return Baseline(rows) if rows.size else None
+        return Baseline(rows, self._periods_in(members)) if rows.size else None
 
     def _period(self, name: str, members: Flags | Codes, baseline: Baseline | None = None) -> Period:
         fields = self._fields(members, self._ranking(name, members))
@@ -81,8 +81,12 @@ class Breakdown:
     def _shift(self, baseline: Baseline | None, members: Flags | Codes) -> dict[str, Any]:
         if baseline is None or not (rows := self._rows.take(members)).size:
             return {}
-        shift = baseline.shift(rows)
-        return {"psi": shift.psi, "psi_p_value": shift.p_value}
+        shift = baseline.shift(rows, self._periods_in(members))
+        return {"psi": shift.psi, "psi_p_value": shift.p_value, "psi_rows": shift.smaller_size}
+
+    def _periods_in(self, members: Flags | Codes) -> int:
+        periods = self._portfolio.periods
+        return max(int(np.count_nonzero(periods.take(members).totals())), 1) if periods else 1
 
     def _segments(self, segments: Groups) -> list[Segment]:
         headline = self._portfolio.sample(-1).rows

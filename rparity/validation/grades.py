@@ -37,11 +37,14 @@ def has_one_score_a_grade(scores: Doubles, grades: Groups) -> bool:
     return all(np.ptp(scores[members]) == 0 for members in grades.members() if members.size)
 
 
-def concentration(source: str, amounts: Doubles) -> Concentration:
-    """`amounts` has the rows, or their weight, in each of at least two grades."""
+def concentration(rows: Rows, grades: Groups) -> Concentration | None:
+    """Of at least two grades; None where no row has one."""
+    if not (amounts := grades.totals(rows.mass)).any():
+        return None
     shares = amounts / amounts.sum()
     cv = math.sqrt(shares.size * ((shares - 1 / shares.size) ** 2).sum())
-    return concentration_of(source, cv, shares.size).model_copy(update={"shares": shares.tolist()})
+    measured = {"shares": shares.tolist(), "rows": int(grades.totals().sum())}
+    return concentration_of(rows.name, cv, shares.size).model_copy(update=measured)
 
 
 def concentration_of(source: str, cv: float, grades: int) -> Concentration:

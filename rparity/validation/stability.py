@@ -21,6 +21,7 @@ class Shift(NamedTuple):
     psi: float
     p_value: float | None
     bins: list[PsiBin]
+    smaller_size: float
 
 
 class InitialAuc(NamedTuple):
@@ -32,13 +33,16 @@ class InitialAuc(NamedTuple):
 
 
 class Baseline:
-    """The distribution of scores that others are compared with."""
+    """The distribution of scores that others are compared with.
 
-    def __init__(self, rows: Rows) -> None:
-        self._edges, self._size = inner_edges(rows), rows.kish_size
+    Rows from several `periods` may be the same obligors over again, so they count only as those of one period.
+    """
+
+    def __init__(self, rows: Rows, periods: int = 1) -> None:
+        self._edges, self._size = inner_edges(rows), rows.kish_size / periods
         self._shares = bin_totals(rows, self._edges) / rows.repeats.sum()
 
-    def shift(self, other: Rows) -> Shift:
+    def shift(self, other: Rows, periods: int = 1) -> Shift:
         """The two are taken to be independent."""
         totals, limits = bin_totals(other, self._edges), [-math.inf, *self._edges, math.inf]
         found = np.where(totals > 0, totals, EMPTY_BIN_ROWS) / totals.sum()
@@ -53,8 +57,9 @@ class Baseline:
             )
             for number in range(totals.size)
         ]
-        psi, chance_scale = sum(contributions.tolist()), 1 / self._size + 1 / other.kish_size
-        return Shift(psi, stats.chi2.sf(psi / chance_scale, len(bins) - 1) if len(bins) > 1 else None, bins)
+        psi, size = sum(contributions.tolist()), other.kish_size / periods
+        p_value = stats.chi2.sf(psi / (1 / self._size + 1 / size), len(bins) - 1) if len(bins) > 1 else None
+        return Shift(psi, p_value, bins, min(size, self._size))
 
 
 def stability(baseline: Ranking, other: Ranking) -> Stability:

@@ -32,13 +32,14 @@ def text_of(results):
 
 def test_the_fullest_first_page_is_one_page_and_leads_with_the_worst(tmp_path):
     rows = portfolio(rows=8000, periods=4, true_pd=lambda rows: 2 * rows.pd)
-    rows = rows.assign(**{name: rows.pd for name in TWELVE_NAMES[:-1]}, **{TWELVE_NAMES[-1]: 100 * rows.grade})
+    rows = rows.assign(**dict.fromkeys(TWELVE_NAMES[:-1], rows.pd), **{TWELVE_NAMES[-1]: 100 * rows.grade})
     results = validated(rows, tmp_path, TWELVE_NAMES, id="obligor", **ALL_COLUMNS)
     more = [finding("A long title " * 15) for _ in range(9)]
     crowded = {"narrative": NARRATIVE, "findings": results.findings + more, "title": "A long title " * 15}
     evidence = Evidence.seal(results.model_copy(update=crowded | {"organisation": "Example Bank"}))
     (tmp_path / "report.html").write_text(
-        '{% import "macros.html" as m %}{% set study, parity, robustness, findings = none, none, none, results.findings %}'
+        '{% import "macros.html" as m %}'
+        "{% set study, parity, robustness, findings = none, none, none, results.findings %}"
         '<style>{% include "page.css" %}{% include "report.css" %}</style>{% include "first_page.html" %}'
     )
     (page,) = pages(render_pdf(render_html(evidence, tmp_path), evidence))
@@ -62,13 +63,26 @@ def test_a_narrative_is_printed_and_changes_the_run_id():
     plain = audit_results().model_copy(update={"findings": [finding()]})
     told = plain.model_copy(update={"narrative": NARRATIVE})
     text = text_of(told)
-    for words in ("Retail <PD> · version 3", "For pricing", "Owner: Risk. Due: 2025-06-30. Agreed.", "did not raise mistyped"):
+    for words in (
+        "Retail <PD> · version 3",
+        "For pricing",
+        "Owner: Risk. Due: 2025-06-30. Agreed.",
+        "did not raise mistyped",
+    ):
         assert words in text
     assert Evidence.seal(told).results.run_id != Evidence.seal(plain).results.run_id
 
 
 @pytest.mark.parametrize(
-    "text", ["<script>alert(1)</script>", "<img src=x>", "![a](file:///etc/hosts)", "[a](javascript:b)", "<http://a.b>", "{{ 1 }}"]
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x>",
+        "![a](file:///etc/hosts)",
+        "[a](javascript:b)",
+        "<http://a.b>",
+        "{{ 1 }}",
+    ],
 )
 def test_markdown_can_add_nothing_but_words(text):
     assert unescape(markdown(text)) == f"<p>{text}</p>\n"
@@ -76,7 +90,15 @@ def test_markdown_can_add_nothing_but_words(text):
 
 
 def test_simple_markdown_is_set():
-    assert re.findall(r"<(\w+)", markdown("# A\n\n- *b*\n- **c** `d`")) == ["h4", "ul", "li", "em", "li", "strong", "code"]
+    assert re.findall(r"<(\w+)", markdown("# A\n\n- *b*\n- **c** `d`")) == [
+        "h4",
+        "ul",
+        "li",
+        "em",
+        "li",
+        "strong",
+        "code",
+    ]
 
 
 @pytest.mark.parametrize(

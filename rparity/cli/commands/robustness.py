@@ -37,6 +37,8 @@ def command(
     options = ReportOptions(title, organisation, logo, templates, render=not no_report, narrative=narrative)
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Splits", total=splits)
-        published = robustness(study, spec, splits, jobs, out, options, lambda: progress.update(task, advance=1, refresh=True))
+        published = robustness(
+            study, spec, splits, jobs, out, options, lambda: progress.update(task, advance=1, refresh=True)
+        )
     print_robustness(published.results)
     finish(published)

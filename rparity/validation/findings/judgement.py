@@ -42,7 +42,7 @@ class Judgement:
             + ("" if step.significance is None else f" with p < {step.significance:g}")
             for step in reversed(self.steps)
         ]
-        test = f" The p-value is from {rule.test}." if rule.test else ""
+        test = f" The p-value is from {rule.test}." if any(step.significance for step in self.steps) else ""
         return Criterion(name=rule.name, threshold=f"{rule.measure}: {'; '.join(bands)}.{test}", reason=rule.reason)
 
 
@@ -57,9 +57,9 @@ def judge(rule: Rule, assessed: Assessed, policy: Policy) -> Judgement:
         tests[reading.score] += reading.tests
     breaches = []
     for reading in readings:
-        p = min((reading.p or 0) * (tests[reading.score] if policy.correction == "bonferroni" else 1), 1)
+        p = (reading.p or 0) * (tests[reading.score] if policy.correction == "bonferroni" else 1)
         for step in steps:
-            if SIDES[rule.side](reading.size, step.limit) and _is_significant(p, step.significance):
+            if SIDES[rule.side](reading.size, step.limit) and (step.significance is None or p < step.significance):
                 breaches.append(Breach(max(step.severity, reading.at_most, key=SEVERITIES.index), reading))
                 break
     # A named grade or segment says more than a band of scores does.
@@ -81,17 +81,12 @@ def significance_criterion(policy: Policy) -> Criterion:
     return Criterion(name="Significance", threshold=threshold, reason=reason + sizes)
 
 
-def _is_significant(p: float, significance: float | None) -> bool:
-    """A significance of 1 switches the test off, and leaves the size to decide."""
-    return significance is None or significance >= 1 or p < significance
-
-
 def _steps(rule: Rule, limits: Limits) -> list[Step]:
-    """The limits that are on, the most severe first."""
+    """The limits that are on, the most severe first. A significance of 1 leaves the size to decide."""
     sizes = (limits.red, limits.amber, limits.watch)
     levels = (limits.red_significance, limits.significance, limits.significance)
     return [
-        Step(severity, size, level if rule.test else None)
+        Step(severity, size, level if rule.test and level != 1 else None)
         for severity, size, level in zip(SEVERITIES, sizes, levels, strict=True)
         if size is not None
     ]

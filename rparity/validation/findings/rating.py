@@ -8,6 +8,9 @@ from rparity.results.policy import Limits
 from rparity.results.validation import ModelValidation
 from rparity.validation.findings.rule import Assessed, Reading, Rule, each_score, percent, samples_of, within
 
+# With fewer, chance alone moves the index by as much as the limit.
+MIN_ROWS_FOR_A_RISE = 200
+
 
 def _inversions(assessed: Assessed) -> Iterator[Reading]:
     """The grades are the same for every score, so the one that scored most rows speaks for all."""
@@ -40,6 +43,8 @@ def _concentration(assessed: Assessed) -> Iterator[Reading]:
 def _concentration_rise(assessed: Assessed) -> Iterator[Reading]:
     if (scale := assessed.scale) and (before := scale.initial_concentration):
         now = scale.concentration
+        if min(now.rows or math.inf, before.rows or math.inf) < MIN_ROWS_FOR_A_RISE:
+            return
         text = f"Herfindahl index up from {before.index:.3f} to {now.index:.3f}"
         yield Reading("", now.index - before.index, text, f"{before.source}; {now.source}", scale.concentration_p_value)
 
@@ -107,10 +112,10 @@ RULES = [
         id="concentration-rise",
         light="Concentration",
         name="Rise in concentration",
-        measure="The rise of that index from its initial value",
-        limits=Limits(amber=0.1, significance=0.05),
+        measure=f"The rise of that index from its initial value, given {MIN_ROWS_FOR_A_RISE} rows on each side",
+        limits=Limits(amber=0.1, significance=1, red_significance=1),
         test="the test of the coefficients of variation",
-        reason="This test counts grades, not rows, so it has little power.",
+        reason="The test of the coefficients of variation misses even large rises, so by default the size decides.",
         title="Concentration has risen",
         meaning="The scale tells obligors apart less than it did.",
         remedy="Find which grades have grown, and whether the portfolio or the rating process changed.",

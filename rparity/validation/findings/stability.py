@@ -9,7 +9,7 @@ from rparity.validation.findings.rule import Assessed, Reading, Rule, each_score
 from rparity.validation.stability import fall_p_value
 
 # With fewer, the far tails of the normal and chi-square approximations give false alarms among many groups.
-MIN_CLASS_ROWS_FOR_AUC, MIN_ROWS_FOR_PSI = 20, 300
+MIN_CLASS_ROWS_FOR_AUC, MIN_ROWS_FOR_PSI = 20, 200
 AUC_GROUPS = f"with at least {MIN_CLASS_ROWS_FOR_AUC} rows of each outcome"
 
 
@@ -31,7 +31,7 @@ def _shifts(assessed: Assessed) -> Iterator[Reading]:
         groups += [(f"period {one.period}", "", one) for one in reversed(model.periods)]
         groups += [(f"segment {one.segment}", f"segment {one.segment}", one) for one in model.segments]
         for place, subject, group in groups:
-            if group.psi is not None and group.rows >= MIN_ROWS_FOR_PSI:
+            if group.psi is not None and (group.psi_rows or 0) >= MIN_ROWS_FOR_PSI:
                 text = f"PSI {group.psi:.3f} against {since}"
                 yield Reading(place, group.psi, text, p=group.psi_p_value, subject=subject, score=name)
 
@@ -108,7 +108,7 @@ RULES = [
         light="Population stability",
         name="Population stability",
         measure=f"The PSI against the initial rows, in each later sample and in each period and segment of at least "
-        f"{MIN_ROWS_FOR_PSI} rows",
+        f"{MIN_ROWS_FOR_PSI} rows a period",
         limits=Limits(amber=0.1, red=0.25),
         test="the chi-square approximation",
         reason="These are the customary limits for scorecards. A segment is compared only with its own past.",

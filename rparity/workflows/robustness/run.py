@@ -28,7 +28,13 @@ OnSplit = Callable[[], None]
 
 
 def robustness(
-    study_file: Path, spec: StudySpec, splits: int, jobs: int | None, out: Path, options: ReportOptions, on_split: OnSplit
+    study_file: Path,
+    spec: StudySpec,
+    splits: int,
+    jobs: int | None,
+    out: Path,
+    options: ReportOptions,
+    on_split: OnSplit,
 ) -> Published:
     reads = [study_file, Path(spec.data.file)]
     options.check(out, reads=reads)
@@ -36,7 +42,11 @@ def robustness(
 
 
 def robustness_results(
-    spec: StudySpec, splits: int, jobs: int | None = None, on_split: OnSplit = lambda: None, study_file: Path | None = None
+    spec: StudySpec,
+    splits: int,
+    jobs: int | None = None,
+    on_split: OnSplit = lambda: None,
+    study_file: Path | None = None,
 ) -> Results:
     # A stream for each split, so that the number of workers changes no result.
     prepared = prepare(spec.model_copy(update={"streams": "independent", "iterations": splits}))

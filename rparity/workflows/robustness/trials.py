@@ -31,7 +31,9 @@ class Trial(NamedTuple):
     obstacle: str | None = None
 
 
-def try_split(data: Prepared, settings: Sequence[Setting], generator: Generator, learn_signs: bool = False) -> list[Trial]:
+def try_split(
+    data: Prepared, settings: Sequence[Setting], generator: Generator, learn_signs: bool = False
+) -> list[Trial]:
     """With `learn_signs`, the first model takes its signs from the rows that it is fitted on."""
     split = draw_split(len(data.frame), data.spec.split, generator)
     development, holdout = (data.frame.take(_shuffled(rows, generator)[:MAX_SAMPLE_ROWS]) for rows in split)

@@ -10,6 +10,7 @@ from rparity.results.rating import Concentration, RatingScale
 from rparity.validation.grades import concentration, concentration_of, concentration_p_value
 from rparity.validation.migration import migration
 from rparity.validation.portfolio import Part
+from rparity.workflows.validate.groups import ALL_ROWS
 from rparity.workflows.validate.reading import ScoredRows
 
 STATED = "as stated"
@@ -22,10 +23,10 @@ def rating_scale(data: ScoredRows, initial_cv: float | None, earlier: Results | 
     count = len(grades.labels)
 
     def measured(part: Part | None) -> Concentration | None:
-        amounts = grades.take(part.rows).totals(rows.mass[part.rows]) if part else np.zeros(1)
-        return concentration(part.name, amounts) if part and amounts.any() else None
+        return concentration(rows.take(part.rows, part.name), grades.take(part.rows)) if part else None
 
-    current = measured(portfolio.current) or concentration("all rows", grades.totals(rows.mass))
+    current = measured(portfolio.current) or measured(Part(ALL_ROWS, np.ones(rows.size, dtype=bool)))
+    assert current is not None  # every grade has rows
     initial = measured(portfolio.initial) or _earlier(earlier, grades.labels)
     if initial_cv is not None:
         if not 0 <= initial_cv <= math.sqrt(count - 1):

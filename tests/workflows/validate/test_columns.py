@@ -12,7 +12,9 @@ from rparity.workflows.validate.periods import UnreadablePeriodError, time_posit
 
 ROWS = portfolio(rows=1800, grades=4, periods=3, segments=2)
 MONTH_ENDS = pd.date_range("2023-09-30", periods=14, freq="ME")
-SPELLINGS = "%Y-%m|%Y%m|%Y/%m|%m/%Y|%m.%Y|%m/%y|%b %Y|%b-%y|%B %Y|%Y-%b|%YM%m|%Y-%m-%d|%Y%m%d|%d.%m.%Y|%m/%d/%Y|%d/%m/%y"
+SPELLINGS = (
+    "%Y-%m|%Y%m|%Y/%m|%m/%Y|%m.%Y|%m/%y|%b %Y|%b-%y|%B %Y|%Y-%b|%YM%m|%Y-%m-%d|%Y%m%d|%d.%m.%Y|%m/%d/%Y|%d/%m/%y"
+)
 SPELLINGS += "|%d-%b-%Y|%d%b%Y|%B %d, %Y|%Y-%m-%d %H:%M:%S|%Y-%m-%dT%H:%M:%SZ|01/%m/%Y"
 IN_ORDER = [list(MONTH_ENDS.strftime(spelling)) for spelling in SPELLINGS.split("|")]
 IN_ORDER += [

@@ -22,7 +22,9 @@ def counted(grades):
 
 
 def beside_sound_grades(last):
-    sound = [(n + 1, chance, 2000, round(2000 * chance)) for n, chance in enumerate(np.geomspace(0.001, 0.15, 11).round(3))]
+    sound = [
+        (n + 1, chance, 2000, round(2000 * chance)) for n, chance in enumerate(np.geomspace(0.001, 0.15, 11).round(3))
+    ]
     return counted([*sound, last])
 
 
@@ -75,7 +77,8 @@ def test_a_planted_gap_is_found_and_named(tmp_path, factor, where, id, named):
 
 
 @pytest.mark.parametrize(
-    ("where", "id"), [(lambda rows: rows.segment == "S3", "segment-ranking"), (lambda rows: rows.period >= "2020-10", "auc-fall")]
+    ("where", "id"),
+    [(lambda rows: rows.segment == "S3", "segment-ranking"), (lambda rows: rows.period >= "2020-10", "auc-fall")],
 )
 def test_a_score_that_stops_ranking_is_found(tmp_path, where, id):
     rows = portfolio(true_pd=lambda rows: np.where(where(rows), rows.pd[where(rows)].mean(), rows.pd))
@@ -83,14 +86,18 @@ def test_a_score_that_stops_ranking_is_found(tmp_path, where, id):
 
 
 def test_a_segment_of_like_obligors_is_not_blamed_for_its_low_auc(tmp_path):
-    results = validated(ROWS.assign(segment=np.where(ROWS.grade.between(9, 10), "like", "rest")), tmp_path, segment="segment")
+    results = validated(
+        ROWS.assign(segment=np.where(ROWS.grade.between(9, 10), "like", "rest")), tmp_path, segment="segment"
+    )
     assert results.models["pd"].segments[0].auc < 0.6
     assert results.findings == []
 
 
 def test_drift_and_concentration_are_found(tmp_path):
     rows = ROWS[(ROWS.period < "2020-10") | (ROWS.grade == 8) | (ROWS.obligor % 20 == 0)]
-    assert {"large-population-shift", "concentration", "concentration-rise"} <= set(findings(validated(rows, tmp_path, **ALL_COLUMNS)))
+    assert {"large-population-shift", "concentration", "concentration-rise"} <= set(
+        findings(validated(rows, tmp_path, **ALL_COLUMNS))
+    )
 
 
 def test_jumps_between_grades_are_found(tmp_path):
@@ -112,7 +119,9 @@ def test_samples_that_are_segments_are_not_told_to_refit(tmp_path):
     assert "large-population-shift" in findings(validated(ROWS, tmp_path, sample="segment", baseline="S1"))
 
 
-@pytest.mark.parametrize(("of_events", "of_others", "severity"), [(0.2, 0.02, "high"), (0, 0.03, "medium"), (0.02, 0.02, None)])
+@pytest.mark.parametrize(
+    ("of_events", "of_others", "severity"), [(0.2, 0.02, "high"), (0, 0.03, "medium"), (0.02, 0.02, None)]
+)
 def test_rows_with_no_score_are_tested_for_their_event_rate(tmp_path, of_events, of_others, severity):
     gaps = np.random.default_rng(2).random(len(ROWS)) < np.where(ROWS.default, of_events, of_others)
     finding = findings(validated(ROWS.assign(pd=ROWS.pd.mask(gaps)), tmp_path)).get("missing-not-at-random")
@@ -149,7 +158,9 @@ def test_percents_that_are_all_below_one_are_suspected(tmp_path):
 def test_whole_weights_give_the_estimates_of_repeated_rows(tmp_path):
     draws = np.random.default_rng(1)
     rows = portfolio(rows=6000, periods=3)
-    rows = rows.assign(pd=(rows.pd * draws.uniform(0.9, 1.1, len(rows))).round(5), weight=draws.integers(0, 4, len(rows)))
+    rows = rows.assign(
+        pd=(rows.pd * draws.uniform(0.9, 1.1, len(rows))).round(5), weight=draws.integers(0, 4, len(rows))
+    )
     weighted = validated(rows, tmp_path, weight="weight", **ALL_COLUMNS)
     repeated = validated(rows.loc[rows.index.repeat(rows.weight)], tmp_path, **ALL_COLUMNS)
 

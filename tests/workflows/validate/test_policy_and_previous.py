@@ -16,9 +16,9 @@ from rparity.workflows.publish import ReportOptions, publish
 SOUND = portfolio(rows=12_000, periods=4)
 
 
-def faulty(*segments, grade=None):
+def faulty(*segments):
     def true_pd(rows):
-        return rows.pd * np.where(rows.segment.isin(segments) | (rows.grade == grade), 2.2, 1)
+        return rows.pd * np.where(rows.segment.isin(segments), 3, 1)
 
     return portfolio(rows=12_000, periods=4, true_pd=true_pd)
 
@@ -60,7 +60,10 @@ def test_a_test_can_be_switched_off(policy, tmp_path):
 
 
 def test_each_grade_can_be_judged_by_its_own_p_value_alone(policy, tmp_path):
-    plain = policy('correction = "none"\n[rate-understated]\namber = 0\nred = "off"\nsignificance = 0.4')
+    plain = policy(
+        'correction = "none"\n[rate-understated]\namber = 0\nred = "off"\nsignificance = 0.4\n'
+        '[rate-overstated]\namber = "off"'
+    )
     grades = validated(SOUND, tmp_path, grade="grade", policy=plain).models["pd"].grades
     large = [grade for grade in grades if grade.rows * grade.pd >= 5]
     assert [grade.light == "amber" for grade in large] == [grade.jeffreys_p < 0.4 for grade in large]
@@ -87,9 +90,9 @@ def test_a_mistake_in_a_policy_is_named(policy, text, message):
 
 
 def test_findings_are_new_open_or_closed(stored, tmp_path):
-    last = stored(faulty("S2", grade=10), **ALL_COLUMNS)
-    results = validated(faulty("S3", grade=10), tmp_path, previous=last, **ALL_COLUMNS)
-    assert findings(results)["rate-understated"].status == "open"
+    last = stored(faulty("S2"), **ALL_COLUMNS)
+    results = validated(faulty("S3"), tmp_path, previous=last, **ALL_COLUMNS)
+    assert findings(results)["portfolio-understated"].status == "open"
     assert findings(results)["segment-understated"].status == "new"
     assert [one.title for one in results.previous.closed if one.id == "segment-understated"] == [
         "The PD is too low in segment S2"
@@ -110,7 +113,9 @@ def test_the_last_auc_is_the_initial_one_where_there_is_no_other(stored, tmp_pat
 
 
 def released(kind, folder):
-    (folder / "results.json").write_bytes(gzip.decompress((FIXTURES / f"released/format-1/results/{kind}.json.gz").read_bytes()))
+    (folder / "results.json").write_bytes(
+        gzip.decompress((FIXTURES / f"released/format-1/results/{kind}.json.gz").read_bytes())
+    )
     return folder
 
 
@@ -134,6 +139,16 @@ def test_other_or_altered_results_are_refused(stored, tmp_path):
 def test_a_red_light_fails_only_a_job_that_asks(rparity, tmp_path):
     faulty("S2", "S3").to_csv(tmp_path / "scores.csv", index=False)
     assert rparity("policy").returncode == 0
-    command = ["validate", "scores.csv", "--target", "default", "--score", "pd", "--policy", "policy.toml", "--no-report"]
+    command = [
+        "validate",
+        "scores.csv",
+        "--target",
+        "default",
+        "--score",
+        "pd",
+        "--policy",
+        "policy.toml",
+        "--no-report",
+    ]
     assert [rparity(*command, *more).returncode for more in ([], ["--fail-on", "red"])] == [0, 1]
     assert json.loads((tmp_path / "reports/validation/results.json").read_bytes())["light"] == "red"
