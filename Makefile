@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 OLD_R := .r-3.3
+NEW_R := .r-4.5
 
 .PHONY: report test lint setup fixtures sample
 
@@ -26,13 +27,17 @@ $(VENV)/installed: pyproject.toml
 	$(BIN)/python -m compileall -q rparity
 	touch $@
 
-# Needs R 4 with the packages that .ci/run installs, and micromamba for the article's R.
-fixtures: setup $(OLD_R)/bin/Rscript
-	$(BIN)/python fixtures/remake.py --old-rscript $(OLD_R)/bin/Rscript
+# Needs R 4 with the packages that .ci/run installs, and micromamba for the article's R and the newest.
+fixtures: setup $(OLD_R)/bin/Rscript $(NEW_R)/bin/Rscript
+	$(BIN)/python fixtures/remake.py --old-rscript $(OLD_R)/bin/Rscript --new-rscript $(NEW_R)/bin/Rscript
 
 $(OLD_R)/bin/Rscript:
 	micromamba create --yes --prefix $(CURDIR)/$(OLD_R) --channel conda-forge \
 		r-base=3.3.2 libgfortran=3 r-proc r-randomforest
+
+$(NEW_R)/bin/Rscript:
+	micromamba create --yes --prefix $(CURDIR)/$(NEW_R) --channel conda-forge \
+		r-base=4.5 r-proc r-randomforest r-rpart r-glmnet r-tibble r-data.table
 
 # Needs pdftoppm, from Poppler.
 sample: report
