@@ -69,10 +69,11 @@ def _wait_for(child: int) -> int:
     while True:
         with suppress(psutil.TimeoutExpired):
             return int(process.wait(WATCH_SECONDS))
-        now = process.memory_info(), process.cpu_times()
-        if earlier and _is_stuck(earlier, now):
-            process.kill()
-        earlier = now
+        with suppress(psutil.NoSuchProcess):
+            now = process.memory_info(), process.cpu_times()
+            if earlier and _is_stuck(earlier, now):
+                process.kill()
+            earlier = now
 
 
 def _is_stuck(earlier: tuple[Any, Any], now: tuple[Any, Any]) -> bool:
