@@ -1,6 +1,16 @@
+from .caret.confusion import ConfusionMatrix as ConfusionMatrix
+from .caret.confusion import confusion_matrix as confusion_matrix
+from .caret.control import TrainControl as TrainControl
+from .caret.control import train_control as train_control
 from .caret.folds import create_folds as create_folds
 from .caret.folds import create_multi_folds as create_multi_folds
 from .caret.folds import create_resample as create_resample
+from .caret.importance import var_imp as var_imp
+from .caret.scores import default_summary as default_summary
+from .caret.scores import post_resample as post_resample
+from .caret.scores import two_class_summary as two_class_summary
+from .caret.train_fit import TrainFit as TrainFit
+from .caret.training import train as train
 from .counts import table as table
 from .factors import factor as factor
 from .forest.model import get_tree as get_tree

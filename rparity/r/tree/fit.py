@@ -157,6 +157,15 @@ class RpartFit:
         probabilities = None if self.ylevels is None else self.node_probabilities()
         return draw_tree(self.frame, self.labels(digits + 1), self.ylevels, probabilities, digits, ax)
 
+    def to_sklearn(self, unroll_surrogates: bool = False) -> Any:
+        """A pipeline of scikit-learn's own parts that predicts the same, and needs no rparity.
+
+        A tree with surrogate splits is refused, unless `unroll_surrogates` writes them out as further nodes.
+        """
+        from rparity.r.exporting.trees import tree_pipeline
+
+        return tree_pipeline(self, unroll_surrogates)
+
     def __repr__(self) -> str:
         omitted = int(np.count_nonzero(~self.model_frame.complete))
         probabilities = None if self.ylevels is None else self.node_probabilities()
