@@ -58,7 +58,7 @@ def check_strip(strip: Strip) -> tuple[CellCheck, Tolerance]:
     """The cells that differ, and the tolerance that it took. How a value was made is asked only where it matters."""
     standard = Standard.at(strip.place)
     tolerance, check = standard.tolerance, unequal_cells(strip.r, strip.python, standard.reads_text)
-    if check.gaps is None:
+    if check.gaps is None or not check.differs.any():
         return check, tolerance
     gaps, differs = check.gaps, check.differs
 

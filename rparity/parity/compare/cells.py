@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from rparity.parity.compare.intervals import INTERVAL
 from rparity.parity.compare.names import LEVEL_SPELLINGS, NUMBER, match_names, spells_a_number
 from rparity.parity.compare.pieces import quote
 from rparity.parity.content import Column, Numbers, is_na
@@ -41,6 +42,8 @@ def unequal_cells(r: Column, python: Column, any_digits: bool = False) -> CellCh
         (r.is_text or python.is_text) and UNLIKE_ANY in (left if r.is_text else right)
     ):
         return CellCheck(differs, None)
+    if not differs.any() and r.rest is None and python.rest is None:
+        return CellCheck(differs, np.broadcast_to(0.0, left.shape))
     with np.errstate(invalid="ignore", over="ignore"):
         gaps = right - left
         if r.type == python.type == "integer" and (r.rest is not None or python.rest is not None):
@@ -89,9 +92,14 @@ def _ids_as_text(column: Column) -> Column:
     return Column("text", np.where(present, np.cumsum(present), column.cells), labels)
 
 
+def _has_other_spellings(label: str) -> bool:
+    return label in LOGICALS or bool(NUMBER.fullmatch(label) or INTERVAL.fullmatch(label))
+
+
 def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
     """R's own codes, and for each of the port's labels the code of the one that means the same."""
-    if r.labels is python.labels or (len(r.labels) == len(python.labels) and r.labels == python.labels):
+    added = python.labels[len(r.labels) :]
+    if r.labels == python.labels[: len(r.labels)] and not any(map(_has_other_spellings, added)):
         return r.cells, python.cells
     codes = {label: code for code, label in enumerate(r.labels, start=1)}
     left = r.cells if len(codes) == len(r.labels) else r.look_up([codes[label] for label in r.labels])

@@ -121,12 +121,17 @@ class Outcome:
             self.tolerances["$".join(strip.place.steps)] = tolerance
         self.cells += len(strip.r)
         if check.gaps is not None and check.gaps.size:
-            worst, part, rows = float(check.gaps.max()), strip.place.part, strip.layout.shape[0]
+            worst, part, rows = (
+                float(check.gaps.max() if check.gaps.strides[0] else 0),
+                strip.place.part,
+                strip.layout.shape[0],
+            )
             self.worst = max(self.worst or 0.0, worst)
             self.worst_by_part[part] = max(self.worst_by_part.get(part, 0.0), worst)
             by_row = check.gaps if rows == check.gaps.size else check.gaps.reshape(-1, rows).max(axis=0)
             # A checkpoint in a loop is plotted by its visits.
-            self._plot(by_row.max(keepdims=True) if len(self.r) > 1 else by_row, r.visit or 1)
+            if worst:
+                self._plot(by_row.max(keepdims=True) if len(self.r) > 1 else by_row, r.visit or 1)
         return np.flatnonzero(check.differs)
 
     def _plot(self, gaps: NDArray[np.float64], first_row: int) -> None:

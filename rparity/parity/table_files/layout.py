@@ -28,7 +28,10 @@ class Layout:
 def plain_layout(name: str, head: str, options: ReadOptions) -> Layout | None:
     """None where the file has what people add: a title, padding, thousands marks, rows of other widths."""
     separator = checked_separator(options.separator) or _separator(name, head)
-    rows = [record.cells for record in islice(text_records(name, head, separator), HEAD_ROWS)]
+    rows = [record.cells for record in text_records(name, head, separator)]
+    if head.count("\n") >= HEAD_ROWS and head.count('"') % 2:
+        # The head ends inside a quoted cell.
+        rows.pop()
     if not rows or SEPARATOR_LINE.match(head) or head.startswith("\n"):
         return None
     first, *below = rows

@@ -49,7 +49,7 @@ def read_table_file(path: str | Path, options: ReadOptions | None = None, like: 
         with plain.open("rb") as file:
             head = file.read(HEAD_BYTES)
         if data_format := format_of(plain.name, head):
-            return frame_of(read_typed(path.name, plain.read_bytes(), data_format, TO_COMPARE))
+            return frame_of(read_typed(path.name, plain.read_bytes(), data_format, TO_COMPARE), like)
         return read_text(plain, head, options or ReadOptions(), like)
 
 

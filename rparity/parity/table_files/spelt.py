@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from rparity.parity.content import Column, Numbers
+from rparity.parity.content import Column, Frame, Numbers
 from rparity.parity.table_files.typed import column_of
 from rparity.tables.spelling import FALSE_WORDS, TRUE_WORDS
 
 FIRST_CELLS = 200
+BLOCK_CELLS = 1 << 15
 CODE = r"^(\+|-?0\d)"
 DATE = r"^\d{4}[-/]\d\d[-/]\d\d$"
 TIME = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[-+]\d\d(:?\d\d)?)?)?$"
@@ -21,7 +22,7 @@ FULL_DIGITS = 12
 FEWEST_DIGITS = 2
 
 
-def typed_column(texts: pl.Series, decimal: str) -> Column:
+def typed_column(texts: pl.Series, decimal: str, like: Frame | None = None) -> Column:
     """Missing cells are null. Digits after a leading zero are a code, and stay text."""
     head = texts.head(FIRST_CELLS * 50).drop_nulls().head(FIRST_CELLS).str.strip_chars()
     column = None
@@ -32,8 +33,8 @@ def typed_column(texts: pl.Series, decimal: str) -> Column:
         column = None if head.is_in(["F"]).all() else column_of(texts.is_in(TRUE_WORDS))
     elif head.str.contains(f"{DATE}|{TIME}").all():
         with suppress(pl.exceptions.PolarsError):
-            column = column_of(_as_times(texts.str.strip_chars()))
-    column = column or column_of(texts)
+            column = column_of(_as_times(texts))
+    column = column or column_of(texts, like)
     assert column is not None
     return column
 
@@ -51,9 +52,13 @@ def _as_numbers(texts: pl.Series, decimal: str) -> pl.Series | None:
 
 
 def _as_times(texts: pl.Series) -> pl.Series:
-    if texts.str.contains(DATE).all():
-        return texts.str.replace_all("/", "-", literal=True).str.to_date("%Y-%m-%d")
-    full = texts.str.replace(r"^(.{10})$", "$1 00:00").str.replace(r"^(.{10})[T ](\d\d:\d\d)($|[^:])", "$1 $2:00$3")
+    if texts.str.len_bytes().max() == texts.str.len_bytes().min() == len("2024-01-31"):
+        return texts.str.to_date("%Y/%m/%d" if "/" in texts.drop_nulls()[0] else "%Y-%m-%d")
+    full = (
+        texts.str.strip_chars()
+        .str.replace(r"^(.{10})$", "$1 00:00")
+        .str.replace(r"^(.{10})[T ](\d\d:\d\d)($|[^:])", "$1 $2:00$3")
+    )
     full = full.str.replace(r"^(.{10})T", "$1 ").str.replace(r" ?(Z|UTC)$", "+00:00")
     zoned = full.str.contains(r":\d\d(\.\d+)? ?[-+]").any()
     return full.str.to_datetime("%Y-%m-%d %H:%M:%S%.f" + "%#z" * zoned, time_unit="us")
@@ -75,23 +80,27 @@ def _last_digit(cells: Numbers, head: Sequence[str]) -> Numbers | None:
     mantissas = [text.lower().partition("e")[0] for text in head]
     decimals = max((len(text.partition(".")[2]) for text in head if "e" not in text.lower()), default=0)
     digits = max((len(text.replace(".", "").lstrip("-0")) for text in mantissas if "." in text), default=1)
-    sizes = np.abs(cells[np.isfinite(cells) & (cells != 0)])
-    if _are_multiples(sizes, 1.0):
+    if _are_multiples(cells, 1.0):
         return None
-    decades = np.floor(np.log10(sizes.max()))
-    while decimals + decades < FULL_DIGITS and not _are_multiples(sizes, 10.0**-decimals):
+    largest = max(np.nanmax(cells), -np.nanmin(cells))
+    decades = np.floor(np.log10(largest if np.isfinite(largest) else np.abs(cells[np.isfinite(cells)]).max()))
+    while decimals + decades < FULL_DIGITS and not _are_multiples(cells, 10.0**-decimals):
         decimals += 1
-    if digits < FULL_DIGITS and digits < decimals + decades + 1 and len(sizes) > FIRST_CELLS / 50:
-        steps = 10.0 ** (np.floor(np.log10(sizes)) - digits + 1)
-        full = np.unique(steps[np.round(sizes / steps) % 10 != 0])
-        if digits > FEWEST_DIGITS and full.size > 1 and _are_multiples(sizes, steps):
-            return np.nan_to_num(10.0 ** (np.floor(np.log10(np.abs(cells))) - digits + 1), posinf=0)
+    if FEWEST_DIGITS < digits < min(FULL_DIGITS, decimals + decades + 1):
+        first, steps = cells[:FIRST_CELLS], _steps(cells[:FIRST_CELLS], digits)
+        # Cells of two sizes must use every digit, or the column may as well have fixed decimals.
+        full = np.unique(steps[np.nan_to_num(np.rint(first / steps) % 10) != 0])
+        if full.size > 1 and _are_multiples(cells / _steps(cells, digits), 1.0):
+            return _steps(cells, digits)
     shown = decimals + decades + 1
     return np.broadcast_to(10.0**-decimals, cells.shape) if FEWEST_DIGITS <= shown <= FULL_DIGITS else None
 
 
-def _are_multiples(sizes: Numbers, steps: Numbers | float) -> bool:
-    def fit(counts: Numbers) -> bool:
-        return bool(np.all(np.abs(counts - np.rint(counts)) <= 1e-15 * counts))
+def _steps(cells: Numbers, digits: int) -> Numbers:
+    return np.nan_to_num(10.0 ** (np.floor(np.log10(np.abs(cells))) - digits + 1), posinf=0)
 
-    return (np.ndim(steps) > 0 or fit(sizes[:FIRST_CELLS] / steps)) and fit(sizes / steps)
+
+def _are_multiples(cells: Numbers, step: float) -> bool:
+    """Of the finite cells. A block at a time, which stays in the processor's cache."""
+    blocks = (np.abs(cells[start : start + BLOCK_CELLS] / step) for start in range(0, cells.size, BLOCK_CELLS))
+    return not any(np.any(np.abs(counts - np.rint(counts)) > 1e-15 * counts) for counts in blocks)

@@ -1,8 +1,11 @@
 """Text and workbooks. What a program wrote is read by polars; what a person shaped, as every command reads it."""
 
+import io
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +17,14 @@ from rparity.parity.table_files.layout import Layout, likely_has_header, plain_l
 from rparity.parity.table_files.spelt import typed_column, with_last_digit
 from rparity.parity.table_files.typed import column_of
 from rparity.tables.decimal_mark import find_decimal
+from rparity.tables.header import HEAD_ROWS
 from rparity.tables.limits import MAX_FILE_BYTES, TO_COMPARE
 from rparity.tables.options import ReadOptions, checked_decimal, missing_markers
 from rparity.tables.spelling import GROUP_MARKS, MINUS, PLAIN_NUMBER
 from rparity.tables.text_file import checked_encoding, decode
 from rparity.tables.workbook import workbook_kind
 
+MAX_THREADS = 4
 FRACTION = re.compile(r"-?(0|[1-9]\d*)\.\d+([eE][-+]?\d+)?")
 
 
@@ -31,7 +36,7 @@ def read_text(path: Path, head: bytes, options: ReadOptions, like: Frame | None)
         and not re.search(rb"\r(?!\n|\Z)", head)
     ):
         text = decode(path.name, head if whole else head[: head.rfind(b"\n") + 1], "utf-8")
-        if layout := plain_layout(path.name, text, options):
+        if layout := plain_layout(path.name, "".join(islice(io.StringIO(text), HEAD_ROWS)), options):
             with suppress(pl.exceptions.PolarsError):
                 return _refusing_prose(path, _read_plain(path, layout, options, like))
     if path.stat().st_size > MAX_FILE_BYTES:
@@ -84,11 +89,16 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
     absent = pl.all_horizontal(pl.all().is_null())
     if table.width > 1 and not (like and like.rows == table.height) and table.select(absent.any()).item():
         table = table.filter(~read((), has_header, ()).select(absent).to_series())
-    columns = []
-    for k, name in enumerate(table.columns):
-        series = table.drop_in_place(name)
+    waiting = dict(enumerate(table))
+    del table
+
+    def column(k: int) -> Column:
+        series = waiting.pop(k)
         parsed = with_last_digit(column_of(series), samples[k]) if series.dtype == pl.Float64 else None
-        columns.append(parsed or typed_column(series, decimal))
+        return parsed or typed_column(series, decimal, like)
+
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_THREADS)) as pool:
+        columns = list(pool.map(column, range(len(waiting))))
     return _frame(layout.first if has_header else [""] * len(columns), columns, has_header and not layout.first[0])
 
 

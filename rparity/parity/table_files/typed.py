@@ -3,29 +3,30 @@
 import numpy as np
 import polars as pl
 
-from rparity.parity.content import NA, Array, Column, Content, Frame, Numbers, Uncaptured
+from rparity.parity.content import NA, Array, Column, Content, Frame, Names, Numbers, Uncaptured
 from rparity.tables.formats import UNNAMED_INDEX, Typed
 
 LONGEST_EXACT = 2**53
+MANY_LABELS = 10_000
 PER_SECOND = {"ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
-def frame_of(typed: Typed) -> Frame:
-    columns = {column.name: content_of(column) for column in typed.frame}
+def frame_of(typed: Typed, like: Frame | None = None) -> Frame:
+    columns = {column.name: content_of(column, like) for column in typed.frame}
     index = tuple(("" if name.startswith(UNNAMED_INDEX) else name, columns.pop(name)) for name in typed.index)
     return Frame(tuple(columns.items()), typed.frame.height, index)
 
 
-def content_of(series: pl.Series) -> Content:
-    column = column_of(series)
+def content_of(series: pl.Series, like: Frame | None) -> Content:
+    column = column_of(series, like)
     return Uncaptured("a column of lists or bytes") if column is None else Array.vector(column)
 
 
-def column_of(series: pl.Series) -> Column | None:
+def column_of(series: pl.Series, like: Frame | None = None) -> Column | None:
     """A file cannot be trusted to keep NaN from NA, nor an empty text from a missing one, so all are NA."""
     dtype = series.dtype
     if dtype in (pl.String, pl.Categorical, pl.Enum, pl.Time):
-        return _text(series.cast(pl.String), is_factor=dtype in (pl.Categorical, pl.Enum))
+        return _text(series.cast(pl.String), dtype in (pl.Categorical, pl.Enum), like)
     if dtype == pl.Date:
         return Column("date", _cells(series.to_physical()))
     if isinstance(dtype, pl.Datetime | pl.Duration):
@@ -50,18 +51,34 @@ def _cells(series: pl.Series) -> Numbers:
 
 def _whole(series: pl.Series) -> Column:
     cells = _cells(series)
-    if not np.any(np.abs(cells) >= LONGEST_EXACT):
+    if max(np.nanmax(cells, initial=0), -np.nanmin(cells, initial=0)) < LONGEST_EXACT:
         return Column("integer", cells)
     rest = series.cast(pl.Int128) - series.cast(pl.Float64).cast(pl.Int128)
     return Column("integer", cells, rest=rest.fill_null(0).cast(pl.Float64).to_numpy())
 
 
-def _text(texts: pl.Series, is_factor: bool) -> Column:
-    """The labels are sorted, so that two columns of the same ones have the same codes."""
-    labels = texts.unique().drop_nulls().sort()
-    labels = labels.filter(labels != "")
-    if len(labels) * 2 > len(texts):
-        codes = texts.replace("", None).rank("dense")
+def _text(texts: pl.Series, is_factor: bool, like: Frame | None) -> Column:
+    """Where the other table has the same ids, its labels are taken over, so that the two columns share their codes."""
+    known = _labels_like(texts, like)
+    table = texts.rename("label").to_frame()
+    if not known:
+        labels = table.unique(maintain_order=True).filter(pl.col("label") != "")
+        known = tuple(labels.to_series().to_list())
+        if len(known) == len(texts):
+            return Column("factor" if is_factor else "text", np.arange(1.0, len(texts) + 1), known)
     else:
-        codes = texts.cast(pl.Enum(labels), strict=False).to_physical().cast(pl.Float64) + 1
-    return Column("factor" if is_factor else "text", _cells(codes), tuple(labels.to_list()))
+        labels = pl.DataFrame({"label": known})
+    coded = _coded(table, labels)
+    new = coded.filter(pl.col("code").is_null() & (pl.col("label") != "")).select("label").unique(maintain_order=True)
+    codes = coded["code"].fill_null(_coded(table, new)["code"] + len(known)) if new.height else coded["code"]
+    return Column("factor" if is_factor else "text", _cells(codes), known + tuple(new.to_series().to_list()))
+
+
+def _coded(table: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    return table.join(labels.with_row_index("code", 1), on="label", how="left", maintain_order="left")
+
+
+def _labels_like(texts: pl.Series, like: Frame | None) -> Names:
+    first = set(texts.head(10).drop_nulls())
+    theirs = (item.column.labels for _, item in (like.items if like else ()) if isinstance(item, Array))
+    return next((labels for labels in theirs if len(labels) > MANY_LABELS and not first.isdisjoint(labels)), ())
