@@ -37,7 +37,8 @@ def command(
     from rparity.workflows.signing_extra import load_pyhanko
     from rparity.workflows.verify import verify
 
-    if out is None and (out := report.parent / f"{report.stem}-signed.pdf").exists():
+    is_named, out = out is not None, out or report.parent / f"{report.stem}-signed.pdf"
+    if out.exists() and not is_named:
         raise InputError(f"{out} is there already. Sign that file to add a signature, or name one with --out.")
     guard_file(out, reads=[report, key, cert, passphrase_file])
     load_pyhanko()
