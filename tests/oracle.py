@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from newer_r import adjusted
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
@@ -33,7 +34,8 @@ def live_cases(script, folder, seed=LIVE_SEED):
     subprocess.run(
         [RSCRIPT, script, str(output), str(seed)], cwd=FIXTURES, env={**os.environ, "LC_ALL": "C.UTF-8"}, check=True
     )
-    return stored_cases(output)
+    made = json.loads(output.read_text(encoding="utf-8"))
+    return adjusted(script, made["versions"], made["cases"])
 
 
 def stored_and_live(name):

@@ -41,7 +41,8 @@ def test_cor_is_rs(cases):
 
 def test_polynomial_contrasts_are_rs(cases):
     def check(ours, theirs):
-        tolerance = 0 if len(ours) <= EXACT_LEVELS else CONTRAST_TOLERANCE
+        is_exact = len(ours) <= EXACT_LEVELS and not any("other_blas" in case for case in cases)
+        tolerance = 0 if is_exact else CONTRAST_TOLERANCE
         np.testing.assert_allclose(ours.T.ravel(), theirs, 0, tolerance)
 
     replay_all(cases, "contr_poly", lambda n: polynomial_contrasts(n)[0], check)

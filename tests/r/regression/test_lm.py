@@ -33,7 +33,7 @@ def check_summary(fit, expected, tolerance):
     assert list(fit.dropped_rows + 1) == expected["dropped_rows"]
     for name in ("nobs", "df_residual", "rank"):
         assert getattr(fit, name) == expected[name], name
-    for name in ("coefficients", "sigma", "r_squared", "adj_r_squared", "deviance", "aic", "bic", "log_lik"):
+    for name in ("coefficients", "sigma", "deviance", "aic", "bic", "log_lik"):
         assert_close(getattr(fit, name), expected[name], tolerance, name)
     assert_close(fit.fitted_values[:6], expected["fitted_values"], tolerance, "fitted values")
     for kind, values in expected["residuals"].items():
@@ -41,9 +41,8 @@ def check_summary(fit, expected, tolerance):
     with r_warnings():
         summary = r.summary(fit)
     assert_close(summary.coefficients.to_numpy().T, expected["table"], tolerance, "summary")
-    assert (summary.fstatistic is None) == (expected["fstatistic"] is None)
-    if summary.fstatistic is not None:
-        assert_close(summary.fstatistic, expected["fstatistic"], tolerance, "F")
+    for name in expected.keys() & {"r_squared", "adj_r_squared", "fstatistic"}:  # see newer_r.py
+        assert_close(np.array(getattr(summary, name), float), expected[name], tolerance, name)
 
 
 def check_prediction(fit, case, tolerance):
