@@ -8,6 +8,7 @@ from rparity.r.arguments import one_of
 
 COLLATIONS = ("ICU", "C")
 # The Unicode collation order of ASCII, with which most labels need not wait for the whole table to load.
+# The drawn labels of fixtures/base/factors.R pin it.
 ASCII_ORDER = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$" + string.digits + string.ascii_lowercase
 ASCII_RANKS = {ord(case): rank for rank, sign in enumerate(ASCII_ORDER) for case in (sign, sign.upper())}
 

@@ -18,8 +18,14 @@ MOST_CELLS = 50_000_000
 def table(*vectors: Any, use_na: str = "no", collation: str = "ICU") -> Any:
     """`table(..., useNA)`: counts for every level, or every combination of levels, in R's order.
 
-    One vector gives a Series; two a data frame, the first along the rows; more a Series with one index level each. A
-    data frame stands for its columns. `use_na` is "no", "ifany" or "always".
+    Args:
+        vectors: One or more vectors of one length, paired by position; or a data frame, which stands for its columns. A
+            factor keeps its unused levels.
+        use_na: Whether missing values get a level: "no", "ifany" or "always".
+        collation: The order of text: "ICU" as R in an English or C.UTF-8 locale, or "C" by code point.
+
+    Returns:
+        For one vector a Series; for two a data frame, the first along the rows; for more a Series with a MultiIndex.
     """
     one_of(use_na, ("no", "ifany", "always"), "use_na")
     if len(vectors) == 1 and isinstance(vectors[0], pd.DataFrame):

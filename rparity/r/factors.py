@@ -20,10 +20,15 @@ def factor(
     ordered: bool | None = None,
     collation: str = "ICU",
 ) -> pd.Categorical:
-    """`factor(values, levels, labels, ordered = )`. As in R, the levels are text: "2", "TRUE".
+    """`factor(values, levels, labels, ordered = )`: a Categorical whose levels, as in R, are text: "2", "TRUE".
 
-    Numbers sort by value and text by `collation`; a factor keeps its order and loses its unused levels. A value that
-    is not among `levels` becomes missing.
+    Args:
+        values: A vector. Numbers that agree to 15 digits are one level.
+        levels: The levels in their order; any other value becomes missing. By default the distinct values: numbers by
+            size, text by `collation`, and a factor's used levels in their own order.
+        labels: A new name for each level, equal names merging their levels; or one stem to number.
+        ordered: Whether the levels are ranked; by default as in `values`.
+        collation: The order of text: "ICU" as R in an English or C.UTF-8 locale, or "C" by code point.
     """
     one_of(collation, COLLATIONS, "collation")
     vector = as_vector(values)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+# As ?as.character says; the numeric levels in fixtures/base/factors.R pin it.
 SIGNIFICANT_DIGITS = 15
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rparity.r.arguments import Doubles
 
-# The default `tol` of R's `qr` and `lm`; the aliased cases of fixtures/regression/lm.R pin it.
+# The default `tol` of R's `qr` and `lm`; fixtures/base/thresholds.R pins it.
 TOLERANCE = 1e-7
 # So many cells are reflected at once, to stay in the processor's cache.
 BLOCK_CELLS = 32_768

@@ -10,10 +10,11 @@ from rparity.errors import InputError
 from rparity.r.arguments import Doubles, doubles, whole_number
 from rparity.r.factors import as_vector, factor, from_codes
 
+# R tries up to this many digits to tell the breaks apart; fixtures/base/thresholds.R pins it.
 MOST_LABEL_DIGITS = 12
 MOST_DIG_LAB = 50
 MOST_INTERVALS = 1_000_000
-# Equal intervals reach this share of the range past each end, so that both extremes fall inside.
+# Equal intervals reach this share of the range past each end, so that both extremes fall inside, as ?cut says.
 MARGIN_DIVISOR = 1000
 
 
@@ -28,8 +29,14 @@ def cut(
 ) -> Any:
     """`cut(x, breaks, labels, include.lowest, right, dig.lab, ordered_result)`: a factor with levels like "(2,6.5]".
 
-    `breaks` is the cut points or a number of equal intervals. A value outside them is missing, and so is the lowest
-    break itself unless `include_lowest` is set. `labels=False` gives the intervals' numbers, from 1, as doubles.
+    Args:
+        x: A vector of numbers. A value outside the breaks becomes missing.
+        breaks: Distinct cut points in any order, or a number of equal intervals.
+        labels: A name for each interval; or False for an array of the intervals' numbers, from 1, as doubles.
+        include_lowest: Whether a value at the one open outer break counts as inside.
+        right: Whether a value at a break goes to the interval below it, or else to the one above.
+        dig_lab: The fewest significant digits of a break in a label.
+        ordered_result: Whether the factor is ordered.
     """
     if np.asarray(x).dtype == bool:
         raise InputError("x must be numeric, not logical.")
@@ -38,7 +45,7 @@ def cut(
     if edges.size < 2:
         raise InputError("breaks must be at least two cut points, or a number of intervals.")
     if (repeated := edges[1:][edges[1:] == edges[:-1]]).size:
-        raise InputError(f"The breaks are not unique: {repeated[0]:g} is repeated. Pass them through np.unique.")
+        raise InputError(f"The break {repeated[0]:g} is repeated. Pass the breaks through np.unique.")
     dig_lab = whole_number(dig_lab, "dig_lab", 1, MOST_DIG_LAB)
     codes = _interval_codes(values, edges, right, include_lowest)
     if labels is False:

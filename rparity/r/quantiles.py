@@ -13,6 +13,7 @@ QUARTILES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # The kth of n values stands at the probability (k - a) / (n + 1 - a - b).
 PLOTTING_POSITIONS = {4: (0.0, 1.0), 5: (0.5, 0.5), 6: (0.0, 0.0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 # What R forgives as rounding error: in a probability past 0 or 1, and in a position beside a whole number.
+# fixtures/base/thresholds.R pins both.
 PROBABILITY_SLACK = 100 * np.finfo(float).eps
 POSITION_SLACK = 4 * np.finfo(float).eps
 
@@ -20,7 +21,16 @@ POSITION_SLACK = 4 * np.finfo(float).eps
 def quantile(x: ArrayLike, probs: ArrayLike = QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7) -> Any:
     """`quantile(x, probs, na.rm, names, type)`.
 
-    Gives a Series labelled "0%", "25%", ...; an array where `names` is False; a float where `probs` is one number.
+    Args:
+        x: Numbers, of any shape.
+        probs: A probability, or k of them.
+        na_rm: Whether to leave out missing values, which are otherwise an error.
+        names: Whether to label the result.
+        type: Hyndman and Fan's rule, from 1 to 9. Between two values, 7 interpolates as numpy's default does; at a
+            step, 1 takes the lower value, 2 the mean of the two, and 3 the one of even rank.
+
+    Returns:
+        A Series of k labelled "0%", "25%", ...; an array where `names` is False; a float where `probs` is one number.
     """
     one_of(type, range(1, 10), "type")
     values, chances = doubles(x), doubles(probs, "probs")

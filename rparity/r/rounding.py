@@ -15,10 +15,14 @@ from rparity.r.reading.numbers import power_of_ten
 
 
 def round(x: Any, digits: float = 0) -> Any:
-    """`round(x, digits)`, of a number, an array, a Series or a data frame.
+    """`round(x, digits)`, as since R 4.0.0.
 
     Of the two neighbours with that many decimals it takes the nearer as doubles measure it, and the even one on a
     tie. `np.round` and Python's `round` each differ from that: at 0.15, 0.35, 0.45 and 1.05, for one decimal.
+
+    Args:
+        x: A number, an array, a Series or a data frame. The result has the same shape and labels, in doubles.
+        digits: The number of decimals; -2 rounds to hundreds.
     """
     if not isinstance(digits, Real) or math.isnan(digits):
         raise InputError(f"digits must be one number, not {digits!r}.")

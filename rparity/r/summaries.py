@@ -14,15 +14,21 @@ from rparity.r.statistics import mean
 
 NUMERIC_ENTRIES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 MISSING_ENTRY = "NA's"
-# R's limits on the lines for one factor, alone and in a data frame.
+# R's limits on the lines for one factor, alone and in a data frame: the defaults of `maxsum` in ?summary.
 MOST_LEVELS, MOST_LEVELS_IN_A_FRAME = 100, 7
 
 
 def summary(x: Any, maxsum: int | None = None) -> Any:
-    """`summary(x, maxsum)`.
+    """`summary(x, maxsum)`, as numbers that are not rounded.
 
-    A vector gives a Series with R's entries. A data frame gives a frame with one column for each of its own and one
-    row for each entry that any of them has; the others are missing there. A fitted model gives its `summary()`.
+    Args:
+        x: A vector, a data frame or a fitted model.
+        maxsum: The most entries for a factor: by default 100, or 7 in a data frame. Past that the rarest levels go into
+            "(Other)", and of equally frequent ones the earlier stays.
+
+    Returns:
+        For a vector, a Series with R's entries. For a data frame, a frame with a column for each of its own and a
+        row for each entry that any of them has; the others are missing there. For a model, its `summary()`.
     """
     if isinstance(x, pd.DataFrame):
         return _of_frame(x, maxsum or MOST_LEVELS_IN_A_FRAME)

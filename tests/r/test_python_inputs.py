@@ -66,7 +66,7 @@ def test_the_short_cut_for_ascii_agrees_with_the_full_table():
         (lambda: r.median([[1], [2, 3]]), InputError, "unequal length"),
         (lambda: r.quantile([1, None]), InputError, "na_rm=True"),
         (lambda: r.quantile([1, 2], 25), InputError, "0.25"),
-        (lambda: r.cut([1, 2], [0, 1, 1]), InputError, "not unique"),
+        (lambda: r.cut([1, 2], [0, 1, 1]), InputError, "break 1 is repeated"),
         (lambda: r.cut([1, 2], 1e12), InputError, "number of intervals"),
         (lambda: r.factor(["a"], collation="en"), InputError, "'ICU', 'C'"),
         (lambda: r.table([1, 2], [1]), InputError, "one length"),

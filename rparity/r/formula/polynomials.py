@@ -18,8 +18,8 @@ from rparity.r.statistics import mean
 # R orthogonalises the powers of x by QR, which loses the share of digits by which a power shrinks when the
 # lower ones are taken out. Below this share R's own rounding error shows by the ninth digit.
 SMALLEST_SHARE = 1e-6
-# With more levels, the last bit of one power moves the ninth digit of R's contrasts.
-MOST_LEVELS = 30
+# With more levels, two builds of R differ from each other by over 1e-8. fixtures/base/matrices.R pins those up to here.
+MOST_LEVELS = 26
 
 
 @dataclass(frozen=True)

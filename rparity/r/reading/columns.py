@@ -10,7 +10,7 @@ from rparity.errors import InputError, NotPortedError
 from rparity.r.reading.numbers import BLANKS, is_number, parse_numbers
 from rparity.r.text import text_array
 
-# "true" and "True" stay text.
+# "true" and "True" stay text; fixtures/base/reading.R pins that.
 LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 INTEGER = re.compile(r"\s*[+-]?0*[0-9]{1,10}", re.ASCII)
 SUM = re.compile(r"(.*[^eE])([+-].*)", re.DOTALL)

@@ -21,11 +21,11 @@ NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 EXACT_DIGITS = 19
 # And so do the powers of ten up to this one.
 EXACT_POWER = 27
-# The extreme numbers in fixtures/base/reading.R pin these three.
+# Any larger exponent gives 0 or infinity just the same.
 LARGEST_EXPONENT = 9999
-# Below this power of ten R scales in two steps, lest the divisor overflow.
+# Below this power of ten R scales in two steps, lest the divisor overflow; fixtures/base/thresholds.R pins it.
 TINY_EXPONENT = -300
-# And below this one its last bits are those of a product with the reciprocal.
+# And below this one its last bits are those of a product with the reciprocal; fixtures/base/reading.R pins that.
 SMALLEST_DIVIDED = -307
 
 

@@ -17,7 +17,7 @@ from rparity.r.reading.fields import QUOTE_MARK, Lines, field_text, line_fields,
 from rparity.r.reading.names import make_names
 from rparity.r.reading.source import source_text
 
-# R counts the columns in this many lines, the header among them.
+# R counts the columns in this many lines, the header among them; fixtures/base/thresholds.R pins it.
 LINES_LOOKED_AT = 5
 
 
@@ -40,10 +40,25 @@ def read_csv(
     text: str | None = None,
     collation: str = "ICU",
 ) -> pd.DataFrame:
-    """`read.csv(file, ...)`, with R's arguments in snake case.
+    """`read.csv(file, ...)`: a data frame with R's names, types and last bits.
 
-    Only `na_strings` are missing in text, where an empty text is a value; names go through `make.names`; numbers go
-    through R's own parser. `row_names` is a column's name or its number from 1, and becomes the index.
+    Args:
+        file: A path, or a file that is open in text mode.
+        header: Whether the first line has the names. If it is one field short, the first column gives the index.
+        sep: The character between fields.
+        quote: The characters that quote, or "" for none.
+        dec: The decimal mark.
+        na_strings: The texts that are missing. A blank is missing too, except in a column of text.
+        strings_as_factors: Whether text becomes a factor, as it did by default before R 4.0.
+        check_names: Whether names go through `make.names`, so that "Loan amount" is "Loan.amount".
+        strip_white: Whether to trim blanks around text that is not quoted.
+        row_names: The name, or the number from 1, of the column that becomes the index.
+        col_classes: "character", "factor", "numeric", "integer" or "NULL": one for all, a list, or a dict by name.
+        skip: How many lines to pass over first.
+        nrows: The most rows to read, or -1 for all.
+        file_encoding: The file's encoding, under Python's name for it or as "UTF-8-BOM".
+        text: The content itself, in place of `file`.
+        collation: The order of text: "ICU" as R in an English or C.UTF-8 locale, or "C" by code point.
     """
     _check_marks(sep, dec)
     skip, nrows = (whole_number(n, name, -sys.maxsize, sys.maxsize) for n, name in ((skip, "skip"), (nrows, "nrows")))
@@ -82,7 +97,16 @@ def read_csv2(
     dec: str = ",",
     **options: Any,
 ) -> pd.DataFrame:
-    """`read.csv2(file, ...)`: `read_csv` with semicolons and decimal commas."""
+    """`read.csv2(file, ...)`: `read_csv` with semicolons and decimal commas.
+
+    Args:
+        file: A path, or a file that is open in text mode.
+        header: Whether the first line has the names.
+        sep: The character between fields.
+        quote: The characters that quote, or "" for none.
+        dec: The decimal mark.
+        options: The other arguments of `read_csv`.
+    """
     return read_csv(file, header, sep, quote, dec, **options)
 
 
@@ -112,8 +136,8 @@ def _column_names(lines: Lines, header: bool, strip_white: bool, nrows: int) -> 
         return [f"V{number}" for number in range(1, width + 1)], False
     if width > len(first) + 1:
         raise InputError(
-            f"There are more columns than column names: the header has {len(first)} fields and a row has "
-            f"{width}. Check sep and dec, or skip a title above the header."
+            f"A row has {width} fields, but the header has {len(first)}. "
+            "Check sep and dec, or skip a title above the header."
         )
     return first, width > len(first)
 
@@ -121,7 +145,8 @@ def _column_names(lines: Lines, header: bool, strip_white: bool, nrows: int) -> 
 def _column_classes(given: Any, names: list[str]) -> list[str | None]:
     if isinstance(given, Mapping):
         for name in given.keys() - set(names):
-            warnings.warn(f"col_classes names no column {name!r}.{suggestion(name, names)}", RWarning, stacklevel=3)
+            message = f"not all columns named in 'colClasses' exist: there is no {name!r}.{suggestion(name, names)}"
+            warnings.warn(message, RWarning, stacklevel=3)
         return [given.get(name) for name in names]
     recycled = [given] if given is None or isinstance(given, str) else list(given) or [None]
     return [recycled[position % len(recycled)] for position in range(len(names))]

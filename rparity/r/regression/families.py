@@ -14,7 +14,7 @@ from rparity.r.regression import messages
 from rparity.r.regression.links import EPSILON, LINKS, Link
 from rparity.r.regression.response import Response, binomial_response, numeric_response
 
-# Where R warns of a mean at its bound, and of a fractional count; fixtures/regression/hard_cases.R pins both.
+# Where R warns of a mean at its bound, and of a fractional count; fixtures/base/thresholds.R pins both.
 NUMERICALLY_ZERO = 10 * EPSILON
 WHOLE_EVENT_MARGIN = 1e-7
 

@@ -18,7 +18,7 @@ from rparity.r.regression.call import ModelCall
 from rparity.r.regression.families import Family
 from rparity.r.regression.fitting import Problem, Solution, inverse_cross_product
 
-# Of the fitted values' sum of squares. The all but exact fits of fixtures/regression/lm.R pin it.
+# Of the fitted values' sum of squares. fixtures/base/thresholds.R pins it.
 EXACT_FIT_SHARE = 1e-10
 
 

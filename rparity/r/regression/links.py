@@ -1,4 +1,4 @@
-"""R's link functions. Unlike those of statsmodels, their inverses and slopes stop short of 0 and 1."""
+"""R's link functions. Their inverses and slopes stop short of 0 and 1."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ from scipy import special
 from rparity.r.arguments import Doubles
 
 EPSILON = float(np.finfo(float).eps)
+# The linear predictors at which R cuts each link off; fixtures/base/thresholds.R pins them.
 LOGIT_REACH = 30
 PROBIT_REACH = -special.ndtri(EPSILON)
 CAUCHIT_REACH = 1 / np.tan(np.pi * EPSILON)
-CLOGLOG_REACH = 700
+CLOGLOG_REACH = 700  # only keeps exp finite: the slope is at its floor long before
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from rparity.r.regression.linear_fit import LinearFit
 from rparity.r.regression.prediction import Prediction, fitted_rows, new_rows, with_uncertainty
 from rparity.r.regression.summary import LmSummary, coefficient_table
 
-# `summary` warns where the residual variance is under this share of the fitted values' mean square. The exact fits
-# of fixtures/regression/lm.R pin the warning.
+# `summary` warns where the residual variance is under this share of the fitted values' mean square.
+# fixtures/base/thresholds.R pins it.
 PERFECT_FIT_SHARE = 1e-30
 
 

@@ -21,7 +21,8 @@ from rparity.r.regression.spline import fmm_spline
 STEPS_TO_REACH = 5  # on each side, were the profile a straight line
 MOST_STEPS = 9
 SPLINE_POINTS_PER_STEP = 3
-# How far a profiled fit may come out better than the fit itself; that fixture's refusals pin it.
+# How far a profiled fit may come out better than the fit itself. No fixture pins its size: it only
+# decides whether a fit that has not converged is refused.
 DEVIANCE_SLACK = 1e-3
 
 

@@ -9,6 +9,7 @@ from rparity.r.arguments import Doubles
 from rparity.r.formula.vectors import Vector
 from rparity.r.regression import messages
 
+# R warns of a count further than this from a whole number; fixtures/base/thresholds.R pins it.
 WHOLE_COUNT_MARGIN = 1e-3
 
 

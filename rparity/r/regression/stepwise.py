@@ -15,7 +15,7 @@ from rparity.r.regression.linear_fit import LinearFit, require_fit
 from rparity.r.regression.moves import Move, additions, drops
 from rparity.r.regression.scope import Scope, changed, scope_of
 
-# A move that raises the AIC by this much is the last; the Gamma paths of fixtures/regression/step.R pin the rule.
+# A move that raises the AIC by this much is the last. It only tells a tie from a rise: no fixture pins its size.
 AIC_SLACK = 1e-7
 
 Fit = TypeVar("Fit", bound=LinearFit)

@@ -46,10 +46,18 @@ def roc_test(
     boot_n: int = 2000,
     generator: Generator | None = None,
 ) -> RocTest:
-    """`roc.test(roc1, roc2, method, alternative = , paired = , conf.level = , boot.n = )`.
+    """`roc.test(roc1, roc2, method, alternative = , paired = , conf.level = , boot.n = )`: do two AUCs differ?
 
-    Curves of the same response are paired, on the rows that both score. The method is DeLong's, but for curves
-    of opposite directions it is the stratified bootstrap, which draws from `generator` or the session's stream.
+    Args:
+        roc1: A curve from `roc`.
+        roc2: Another.
+        method: "delong", in which a tied pair counts as half, or the stratified "bootstrap". By default DeLong's, but
+            for curves of opposite directions.
+        alternative: "two.sided", or that the first AUC is "less" or "greater".
+        paired: By default, whether the curves have the same response. Paired curves use the rows that both score.
+        conf_level: The coverage of `conf_int`, in the paired DeLong test.
+        boot_n: The number of bootstrap replicates.
+        generator: The stream that the bootstrap draws from; by default that of `set_seed`.
     """
     if not (isinstance(roc1, RocCurve) and isinstance(roc2, RocCurve)):
         raise InputError("roc_test compares two curves made by r.roc.")
@@ -60,7 +68,8 @@ def roc_test(
         roc1, roc2 = _on_shared_rows(roc1, roc2), _on_shared_rows(roc2, roc1)
     method = _method(method, same_direction=roc1.direction == roc2.direction)
     if roc1.auc == roc2.auc == 1:
-        warnings.warn("roc.test() of two ROC curves with AUC == 1 can be misleading", RWarning, stacklevel=2)
+        message = "roc.test() of two ROC curves with AUC == 1 has always p.value = 1 and can be misleading."
+        warnings.warn(message, RWarning, stacklevel=2)
     difference, df, conf_int = roc1.auc - roc2.auc, None, None
     if method == "bootstrap":
         replicates = whole_number(boot_n, "boot_n", 2, MOST_REPLICATES)
@@ -87,7 +96,9 @@ def _pairing(roc1: RocCurve, roc2: RocCurve, asked: bool | None) -> bool:
     if asked and not alike:
         raise InputError("The curves cannot be paired: their responses or levels differ, in value or in type.")
     if alike and asked is not None and not asked:
-        warnings.warn("The ROC curves seem to be paired; consider a paired test", RWarning, stacklevel=3)
+        warnings.warn(
+            "The ROC curves seem to be paired. Consider performing a paired roc.test.", RWarning, stacklevel=3
+        )
     return alike if asked is None else bool(asked)
 
 
@@ -106,7 +117,7 @@ def _method(asked: str | None, same_direction: bool) -> str:
     if method in OTHER_METHODS:
         raise NotPortedError(f"roc.test's method {method!r} is not ported; 'delong' and 'bootstrap' are.")
     if method == "delong" and not same_direction:
-        message = "DeLong's test should not be applied to ROC curves with a different direction"
+        message = "DeLong's test should not be applied to ROC curves with a different direction."
         warnings.warn(message, RWarning, stacklevel=3)
     return method
 

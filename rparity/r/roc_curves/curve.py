@@ -34,10 +34,19 @@ def roc(
     smooth: bool = False,
     quiet: bool = True,
 ) -> "RocCurve":
-    """`pROC::roc(response, predictor, levels, direction = , na.rm = )`. Rows pair by position.
+    """`pROC::roc(response, predictor, levels, direction = , na.rm = )`.
 
-    The response's first level is the controls and its second the cases. The direction "auto" is "<" where the controls'
-    median is at most the cases', so an AUC can be under 0.5. `quiet` is there for ported calls: nothing is printed.
+    Equal scores share one point of the curve, so a case that ties with a control counts as half in the AUC.
+
+    Args:
+        response: The classes of n rows.
+        predictor: Their n scores, paired by position: numbers, or an ordered factor.
+        levels: The control's class and the case's; by default the response's first two levels.
+        direction: "<" where cases score higher, or ">". "auto" is "<" where the controls' median is at most the cases',
+            so an AUC can be under 0.5.
+        na_rm: Whether to leave out rows with a missing value, which are otherwise an error.
+        smooth: False. Smoothing is not ported.
+        quiet: Has no effect: nothing is printed.
     """
     if smooth:
         raise NotPortedError("Smoothed ROC curves are not ported; leave smooth=False for the empirical curve.")
@@ -48,7 +57,14 @@ def roc(
 class RocCurve:
     """An empirical ROC curve, with the fields of pROC's object.
 
-    With direction "<" a score at or above a threshold is called a case; with ">" one at or below it.
+    Attributes:
+        auc: The area under the curve.
+        direction: With "<" a score at or above a threshold is called a case; with ">" one at or below it.
+        sensitivities: One for each of `thresholds`, which number one more than the distinct scores.
+        specificities: Likewise.
+        controls: The controls' scores, in their first order.
+        cases: The cases' scores.
+        levels: The control's class and the case's.
     """
 
     def __init__(self, observations: Observations, direction: str) -> None:
@@ -57,7 +73,7 @@ class RocCurve:
         controls, cases = np.sort(self.controls), np.sort(self.cases)
         for scores, group, level in zip((controls, cases), ("control", "case"), self.levels, strict=True):
             if not scores.size:
-                raise InputError(f"No {group} observation: no row with the response {level!r} has a score.")
+                raise InputError(f"The curve has no {group}: no row with the response {level!r} has a score.")
             if math.isinf(scores[0]) or math.isinf(scores[-1]):
                 raise InputError("The predictor has infinite values, which no threshold can separate.")
         if direction == "auto":
@@ -89,7 +105,12 @@ class RocCurve:
         return self.placements.variance()
 
     def ci(self, conf_level: float = 0.95, method: str = "delong") -> AucInterval:
-        """`ci.auc(curve, conf.level)`: DeLong's interval, cut off at 0 and 1."""
+        """`ci.auc(curve, conf.level)`: DeLong's interval, cut off at 0 and 1.
+
+        Args:
+            conf_level: The coverage.
+            method: "delong". The bootstrap is not ported.
+        """
         if method == "bootstrap":
             raise NotPortedError("The bootstrap interval of an AUC is not ported; DeLong's is.")
         one_of(method, ("delong",), "method")
@@ -100,10 +121,17 @@ class RocCurve:
 
     def _warn_if_perfect(self, fact: str) -> None:
         if self._rising[0][-1] < self._rising[1][0]:
-            warnings.warn(f"{fact} and can be misleading", RWarning, stacklevel=3)
+            warnings.warn(f"{fact} and can be misleading.", RWarning, stacklevel=3)
 
     def partial_auc(self, start: float, end: float, focus: str = "specificity", correct: bool = False) -> float:
-        """`auc(curve, partial.auc = c(start, end), partial.auc.focus, partial.auc.correct)`."""
+        """`auc(curve, partial.auc = c(start, end), partial.auc.focus, partial.auc.correct)`.
+
+        Args:
+            start: One end of the range, from 0 to 1.
+            end: The other end.
+            focus: Whether the range is of "specificity" or of "sensitivity".
+            correct: Whether to rescale the area as McClish does, so that chance is 0.5 and perfection 1.
+        """
         x, y = self.specificities, self.sensitivities
         if coordinates.full_name(focus, ("specificity", "sensitivity"), "focus") == "sensitivity":
             x, y = y[::-1], x[::-1]
@@ -119,9 +147,14 @@ class RocCurve:
         best_method: str = "youden",
         best_weights: Sequence[float] = (1, 0.5),
     ) -> pd.DataFrame:
-        """`coords(curve, x, input, ret, best.method = , best.weights = )`: one row a point.
+        """`coords(curve, x, input, ret, best.method = , best.weights = )`: a row for each point.
 
-        `x` is "all", "best" (every threshold that ties), "local maximas", or values of the coordinate `input`.
+        Args:
+            x: "all", "best" (every threshold that ties), "local maximas", or values of the coordinate `input`.
+            input: "threshold", or a coordinate that moves one way along the curve, such as "specificity".
+            ret: Names of pROC's coordinates, such as "ppv" or "lr_pos"; or "all" for those of pROC 1.18.
+            best_method: "youden" or "closest.topleft".
+            best_weights: The cost of a missed case beside that of a false alarm, and the prevalence.
         """
         counts = self.controls.size, self.cases.size, coordinates.specificity_weight(best_weights)
         table = coordinates.coordinate_table(self.thresholds, self.specificities, self.sensitivities, *counts)

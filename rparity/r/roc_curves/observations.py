@@ -14,6 +14,10 @@ from rparity.r.formatting import as_character
 from rparity.r.reading.numbers import is_number, parse_numbers
 
 MISSING, LEFT_OUT, CONTROL, CASE = -2, -1, 0, 1
+MANY_LEVELS = (
+    "'response' has more than two levels. Consider setting 'levels' explicitly or using 'multiclass.roc' instead"
+)
+ORDERED = "Ordered predictor converted to numeric vector. Threshold values will not correspond to values in predictor."
 NOT_NUMERIC = ("boolean", "categorical", "string")
 
 
@@ -52,7 +56,7 @@ def observe(response: Any, predictor: Any, levels: Any, na_rm: bool) -> Observat
     if len(names) < 2 or (levels is not None and len(names) > 2):
         raise InputError(f"A ROC curve needs two levels of the response, control and case, not {names}.")
     if len(names) > 2:
-        message = f"'response' has more than two levels; {names[0]!r} and {names[1]!r} are used. Set levels."
+        message = f"{MANY_LEVELS}. Here {names[0]!r} and {names[1]!r} are used."
         warnings.warn(message, RWarning, stacklevel=3)
         groups = np.where(groups > CASE, LEFT_OUT, groups)
     types = _r_type(outcomes), "string" if levels is None else _r_type(as_vector(levels, "levels"))
@@ -93,7 +97,6 @@ def _ordered_scores(predictor: pd.Categorical) -> Doubles:
     if all(map(is_number, predictor.remove_unused_categories().categories)):
         values = parse_numbers(predictor.categories)
     else:
-        message = "Ordered predictor converted to numeric vector: thresholds are positions among its levels"
-        warnings.warn(message, RWarning, stacklevel=5)
+        warnings.warn(ORDERED, RWarning, stacklevel=5)
         values = np.arange(1.0, len(predictor.categories) + 1)
     return np.append(values, np.nan)[predictor.codes]

@@ -74,6 +74,6 @@ def standardised(partial: float, low: float, high: float) -> float:
     most = high - low
     least = (1 - low + (1 - high)) * most / 2
     if partial < least:
-        warnings.warn("Partial AUC correction not defined for ROC curves below the diagonal", RWarning, stacklevel=3)
+        warnings.warn("Partial AUC correction not defined for ROC curves below the diagonal.", RWarning, stacklevel=3)
         return np.nan
     return (1 + (partial - least) / (most - least)) / 2 if most > least else np.nan

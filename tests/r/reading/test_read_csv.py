@@ -44,7 +44,7 @@ def test_a_quote_left_open_late_in_the_file_takes_the_rest_with_a_warning():
         (b"", {}, InputError, "empty"),
         (b"a\n1\n\xe9\n", {}, InputError, "Line 3 .* file_encoding"),
         (b"a\n1\n", {"file_encoding": "klingon"}, InputError, "not a known encoding"),
-        (b"title\n1,2,3\n", {}, InputError, "more columns than column names"),
+        (b"title\n1,2,3\n", {}, InputError, "3 fields, but the header has 1"),
         (b"a\n1,2\n1,3\n", {}, InputError, "row names"),
         (b"a\n1\n", {"sep": "::"}, InputError, "one ASCII character"),
         (b"a\n1\n", {"row_names": "A"}, InputError, "Did you mean 'a'"),

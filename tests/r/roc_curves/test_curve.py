@@ -45,7 +45,7 @@ def test_a_perfect_curve_warns_that_its_interval_misleads():
     [
         (lambda curve: r.roc([1, 1], [0.2, 0.3]), InputError, "two levels"),
         (lambda curve: r.roc([], []), InputError, "two levels"),
-        (lambda curve: r.roc([0, 1], [0.2, None]), InputError, "No case observation"),
+        (lambda curve: r.roc([0, 1], [0.2, None]), InputError, "has no case"),
         (lambda curve: r.roc([0, 1], [0.2]), InputError, "2 values but the predictor has 1"),
         (lambda curve: r.roc([0, 1], [0.2, np.inf]), InputError, "infinite"),
         (lambda curve: r.roc([0, 1], [False, True]), InputError, "predicted classes"),
