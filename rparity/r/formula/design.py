@@ -12,7 +12,7 @@ import pandas as pd
 from rparity.errors import InputError, RWarning
 from rparity.r.arguments import Doubles
 from rparity.r.formula.coding import full_codings
-from rparity.r.formula.frame import ModelFrame, as_table, model_frame
+from rparity.r.formula.frame import Contrasts, ModelFrame, as_table, model_frame
 from rparity.r.formula.polynomials import polynomial_contrasts
 from rparity.r.formula.terms import expand_terms
 from rparity.r.formula.vectors import Vector
@@ -35,8 +35,7 @@ class Design:
     names: tuple[str, ...]
     assign: tuple[int, ...]  # for each column its term, from 1; 0 is the intercept
     warnings: tuple[str, ...]
-    # By variable, where a saved model has other than R's default contrasts: a row for each level.
-    contrasts: Mapping[int, Doubles] = field(default_factory=dict)
+    contrasts: Mapping[int, Contrasts] = field(default_factory=dict)  # those of the model frame
 
     def matrix(self, variables: Mapping[int, Vector], row_count: int) -> Doubles:
         if row_count * len(self.names) > MAX_CELLS:
@@ -69,9 +68,8 @@ def model_matrix(formula: str, data: Any) -> pd.DataFrame:
     return pd.DataFrame(matrix, index=table.index[frame.complete], columns=list(design.names))
 
 
-def design_of(frame: ModelFrame, contrasts: Mapping[int, Doubles] | None = None) -> Design:
-    contrasts = contrasts or {}
-    terms, labels = frame.terms, frame.terms.variable_labels
+def design_of(frame: ModelFrame) -> Design:
+    terms, labels, contrasts = frame.terms, frame.terms.variable_labels, frame.contrasts
     factors = {index for index, vector in enumerate(frame.variables) if levels_of(vector) is not None}
     for index in sorted(factors)[int(terms.has_response and 0 in factors) :]:
         if len(levels := levels_of(frame.variables[index]) or ()) < 2:
@@ -106,26 +104,26 @@ def levels_of(vector: Vector) -> tuple[str, ...] | None:
     return LOGICAL_LEVELS if vector.kind == "logical" else vector.levels if vector.has_levels else None
 
 
-def _suffixes(vector: Vector, full: bool, contrasts: Doubles | None) -> tuple[str, ...]:
+def _suffixes(vector: Vector, full: bool, contrasts: Contrasts | None) -> tuple[str, ...]:
     levels = levels_of(vector)
     if levels is None:
         width = vector.values.shape[1] if vector.is_matrix else 1
         numbers = tuple(str(number) for number in range(1, width + 1))
         return ("",) if width == 1 else vector.column_names if any(vector.column_names) else numbers
     if contrasts is not None and not full:
-        return tuple(str(number) for number in range(1, contrasts.shape[1] + 1))
+        return contrasts.names
     if vector.kind == "ordered" and not full:
         return polynomial_contrasts(len(levels))[1]
     return levels if full else levels[1:]
 
 
-def coded_lines(vector: Vector, full: bool, contrasts: Doubles | None) -> Doubles:
+def coded_lines(vector: Vector, full: bool, contrasts: Contrasts | None) -> Doubles:
     """A variable's columns, one to a line."""
     levels = levels_of(vector)
     if levels is None:
         return vector.values.T if vector.is_matrix else vector.values[None, :]
     if not full and (contrasts is not None or vector.kind == "ordered"):
-        lines = (polynomial_contrasts(len(levels))[0] if contrasts is None else contrasts).T[:, vector.codes()]
+        lines = (contrasts or polynomial_contrasts(len(levels)))[0].T[:, vector.codes()]
     else:
         lines = np.arange(0 if full else 1, len(levels))[:, None] == vector.values
     return np.where(vector.missing(), np.nan, lines)

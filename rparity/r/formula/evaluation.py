@@ -53,13 +53,14 @@ class Evaluator:
 
     def variable(self, node: Node) -> Vector:
         with np.errstate(all="ignore"):
-            vector = self._call(node, self.learned) if isinstance(node, Call) else self._value(node)
+            vector = self._call(node, self.learned) if isinstance(node, Call) else self.value(node)
         if len(vector.values) != len(self._table):
             message = f"This has {len(vector.values):,} values, but the data has {len(self._table):,} rows."
             raise InputError(pointing_at(self._text, node.position, message))
         return vector
 
-    def _value(self, node: Node) -> Vector:
+    def value(self, node: Node) -> Vector:
+        """Of any length, as an argument may be."""
         match node:
             case Name(name):
                 if name not in self._columns:
@@ -73,15 +74,15 @@ class Evaluator:
             case Keyword(word):
                 return Vector("double" if word == "Inf" else "logical", np.array([_KEYWORDS[word]], float))
             case Group(inner):
-                return self._value(inner)
+                return self.value(inner)
             case Unary(operator, operand):
-                vector = self._value(operand)
+                vector = self.value(operand)
                 with self._pointing_at(node):
                     return operators.unary(operator, vector)
             case Chain(first, rest):
-                left = self._value(first)
+                left = self.value(first)
                 for operator, operand in rest:
-                    right = self._value(operand)
+                    right = self.value(operand)
                     with self._pointing_at(node):
                         left = operators.binary(operator, left, right)
                 return left
@@ -102,8 +103,8 @@ class Evaluator:
 
     def _call(self, call: Call, learned: dict[Node, Transform]) -> Vector:
         bound, rest = bind(call)
-        named = {name.replace(".", "_").lower(): self._value(node) for name, node in bound.items()}
-        extras = [self._value(node) for node in rest]
+        named = {name.replace(".", "_").lower(): self.value(node) for name, node in bound.items()}
+        extras = [self.value(node) for node in rest]
         with self._pointing_at(call):
             if call.function in LEARNERS:
                 if call not in learned:

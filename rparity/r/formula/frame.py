@@ -1,8 +1,8 @@
 """R's `model.frame`: the variables of a formula, computed on the complete rows of a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,11 @@ from rparity.r.formula.terms import Terms
 from rparity.r.formula.vectors import Vector
 
 
+class Contrasts(NamedTuple):
+    matrix: Doubles  # a row for each level
+    names: tuple[str, ...]  # of its columns
+
+
 @dataclass(frozen=True)
 class ModelFrame:
     terms: Terms
@@ -25,6 +30,8 @@ class ModelFrame:
     complete: NDArray[np.bool_]  # for each row of the table, whether it is kept
     learned: Mapping[Node, Transform]
     warnings: tuple[str, ...]
+    # By variable, where a saved model has other than R's default contrasts.
+    contrasts: Mapping[int, Contrasts] = field(default_factory=dict)
 
     @property
     def row_count(self) -> int:

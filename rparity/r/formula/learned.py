@@ -34,6 +34,18 @@ class Poly:
         is_raw = raw is not None and flag(raw, "raw")
         self.basis = None if is_raw else basis or OrthogonalPolynomials.fitted_to(one_column(x), self.degree)
 
+    def pieces(self) -> tuple[Doubles, Doubles]:
+        """As those of a spline. There is one, which goes on to both sides."""
+        if self.basis is None:
+            return np.array([0.0, 1.0]), np.eye(self.degree + 1)[::-1, None, 1:]
+        shifts, norms = self.basis.shifts, (1.0, *self.basis.square_norms)
+        rising = [np.zeros(self.degree + 1), np.eye(self.degree + 1)[0]]  # in powers of x less its mean
+        for degree, shift in enumerate(shifts):
+            times_x = np.roll(rising[-1], 1) - (shift - shifts[0]) * rising[-1]
+            rising.append(times_x - norms[degree + 1] / norms[degree] * rising[-2])
+        mean = self.basis.centre + shifts[0]
+        return np.array([mean, mean + abs(mean) + 1]), (np.transpose(rising[2:]) / np.sqrt(norms[2:]))[::-1, None]
+
     def __call__(self, x: Vector) -> Vector:
         if self.basis is None:
             powers = Vector("double", np.arange(1.0, self.degree + 1)[None, :])

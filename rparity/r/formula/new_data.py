@@ -51,8 +51,8 @@ def _as_fitted(new: Vector, fitted: Vector, label: str) -> Vector:
     recoded = new.with_levels(fitted.levels)
     if recoded is not new and (unseen := sorted(set(new.present_levels()) - set(fitted.levels))):
         raise InputError(
-            f"{label} has the new level{'s' * (len(unseen) > 1)} {_listed(unseen)}, unseen in the rows "
-            f"that the model was fitted on. Those have {_listed(list(fitted.levels))}."
+            f"{label} has the new level{'s' * (len(unseen) > 1)} {listed_levels(unseen)}, unseen in the rows "
+            f"that the model was fitted on. Those have {listed_levels(list(fitted.levels))}."
         )
     codes = recoded.values if fitted.na_level is None else np.nan_to_num(recoded.values, nan=fitted.na_level)
     return Vector(fitted.kind, codes, fitted.levels)
@@ -75,6 +75,6 @@ def _type(vector: Vector) -> str:
     return "a factor or text" if vector.has_levels else "logical" if vector.kind == "logical" else "numeric"
 
 
-def _listed(levels: list[str]) -> str:
+def listed_levels(levels: list[str]) -> str:
     more = f" and {len(levels) - LEVELS_SHOWN:,} more" if len(levels) > LEVELS_SHOWN else ""
     return ", ".join(map(repr, levels[:LEVELS_SHOWN])) + more

@@ -98,9 +98,10 @@ class _Parser:
 
     def _call(self, function: Token) -> Call:
         if function.value not in SIGNATURES:
+            hint = suggestion(function.value.removeprefix("np."), SIGNATURES)
             raise self._error(
                 function,
-                f"A formula cannot call {function.value!r}.{suggestion(function.value.removeprefix('np.'), SIGNATURES)} "
+                f"A formula cannot call {function.value!r}.{hint} "
                 f"The allowed functions are {', '.join(sorted(SIGNATURES, key=str.lower))}.",
             )
         self._advance()

@@ -1,5 +1,7 @@
 """`bs` and `ns` of R's package splines, by de Boor's recurrence (A Practical Guide to Splines, chapters IX and X)."""
 
+import math
+
 import numpy as np
 
 from rparity.errors import InputError, NotPortedError
@@ -47,6 +49,12 @@ class Spline:
             raise NotPortedError("A knot falls on a boundary, where versions of R differ. Give knots = c(...).")
         return inner
 
+    def pieces(self) -> tuple[Doubles, Doubles]:
+        """The breaks, and by power (falling), piece and column the coefficients around each piece's left end."""
+        breaks = np.unique(self.knots)
+        powers = range(self.degree, -1, -1)
+        return breaks, np.array([self._basis(breaks[:-1], power) / math.factorial(power) for power in powers])
+
     def _basis(self, x: Doubles, derivative: int = 0) -> Doubles:
         """A row for each x. Past a boundary, the nearest piece goes on."""
         knots, degree = self.knots, self.degree
@@ -89,6 +97,14 @@ class NaturalSpline(Spline):
         with np.errstate(all="ignore"):
             curvatures = self._basis(np.array([self.low, self.high]), derivative=2)
         self._mixture = np.linalg.qr(curvatures.T, mode="complete")[0][:, 2:]
+
+    def pieces(self) -> tuple[Doubles, Doubles]:
+        breaks, inner = super().pieces()
+        ends = np.array([self.low, self.high])
+        slopes, reach = self._basis(ends, derivative=1), self.high - self.low
+        lines = np.array([0 * slopes, 0 * slopes, slopes, self._basis(ends) - slopes * [[reach], [0]]])
+        coefficients = np.concatenate([lines[:, :1], inner, lines[:, 1:]], axis=1) @ self._mixture
+        return np.concatenate([[self.low - reach], breaks, [self.high + reach]]), coefficients
 
     def __call__(self, x: Vector) -> Vector:
         inside = np.clip(values := one_column(x), self.low, self.high)

@@ -28,6 +28,7 @@ class Terms:
     columns: tuple[str, ...]  # of the table, that the variables read
     # A saved model's variables hold their knots and centres, so they are not written as they are labelled.
     stored_labels: Mapping[Node, str] = field(default_factory=dict, compare=False)
+    data_classes: Mapping[Node, str] = field(default_factory=dict, compare=False)  # R's, such as "ordered"
     learned: Mapping[Node, Any] = field(default_factory=dict, compare=False)  # a saved model's polynomials
     constants: Mapping[str, Vector] = field(default_factory=dict, compare=False)  # from its formula's environment
 

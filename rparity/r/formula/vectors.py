@@ -11,6 +11,7 @@ from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import Doubles, doubles
 from rparity.r.factors import as_factor, factor, from_codes
 from rparity.r.formatting import as_character
+from rparity.r.text import text_array
 
 Kind = Literal["double", "integer", "logical", "text", "factor", "ordered"]
 
@@ -89,7 +90,7 @@ class Vector:
             raise NotPortedError("A matrix, such as that of poly() or cbind(), cannot be used here.")
         if self.has_levels:
             labelled = from_codes(self.codes(), list(self.levels), self.kind == "ordered")
-            return pd.Series(labelled).astype("str").array if self.kind == "text" else labelled
+            return text_array(labelled) if self.kind == "text" else labelled
         if self.kind == "double":
             return self.values
         return pd.array(self.values).astype("Int64" if self.kind == "integer" else "boolean")
@@ -97,7 +98,7 @@ class Vector:
 
 def text_vector(texts: Any) -> Vector:
     """A vector of text. Its levels are sorted, as R sorts them when it makes the factor."""
-    labelled = as_factor(pd.array(texts, dtype="str"))
+    labelled = as_factor(text_array(texts))
     return Vector("text", _positions(labelled), tuple(labelled.categories))
 
 

@@ -164,6 +164,15 @@ class LinearFit(ABC):
             covariance[np.ix_(self.kept, self.kept)] = self.dispersion * inverse_cross_product(self.root)
         return pd.DataFrame(covariance, names, names)
 
+    def to_sklearn(self) -> Any:
+        """A pipeline of scikit-learn's own parts that predicts the same, and needs no rparity.
+
+        It takes a data frame. The link must be logit, log or identity; see docs/saved-models.md for the terms.
+        """
+        from rparity.r.exporting.linear import linear_pipeline
+
+        return linear_pipeline(self)
+
     @property
     def root(self) -> Doubles:
         """The triangle R of the weighted columns that are not aliased."""

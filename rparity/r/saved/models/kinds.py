@@ -20,6 +20,8 @@ RESTORERS = {
     ("aov", "lm"): "linear:saved_lm",
     ("glm", "lm"): "linear:saved_glm",
     ("rpart",): "trees:saved_tree",
+    ("train",): "tuned:saved_train",
+    ("train", "train.formula"): "tuned:saved_train",
     ("roc",): "curves:saved_curve",
     **{(net, "glmnet"): "nets:saved_net" for net in NETS},
     ("cv.glmnet",): "nets:saved_cv_net",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.errors import NotPortedError
-from rparity.r.formula.design import Design
+from rparity.r.formula.design import Design, design_of
 from rparity.r.formula.formula import CONSTANTS
 from rparity.r.formula.frame import ModelFrame
 from rparity.r.formula.syntax import Call, names_in
@@ -18,7 +18,7 @@ from rparity.r.saved.format.nodes import NULL
 from rparity.r.saved.models.expressions import Translation
 from rparity.r.saved.models.parts import Parts
 from rparity.r.saved.models.terms import scope_of
-from rparity.r.saved.models.variables import stored_design, stored_frame
+from rparity.r.saved.models.variables import stored_frame
 from rparity.r.saved.values.code import code_text
 
 COMPONENTS = (
@@ -38,7 +38,7 @@ def saved_glm(model: Parts) -> GlmFit:
 
 def _shared(model: Parts) -> tuple[ModelFrame, Design, dict[str, Any]]:
     frame = stored_frame(model, model["xlevels"])
-    design = stored_design(model, frame)
+    design = design_of(frame)
     components = {"coefficients": model.numbers("coefficients"), **model.arrays(*COMPONENTS)}
     components |= model.within("qr").arrays("qr")
     if len(names := model["coefficients"].attribute("names").texts()) == len(design.names):

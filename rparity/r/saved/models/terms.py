@@ -9,6 +9,7 @@ from rparity.r.formula import syntax
 from rparity.r.formula.formula import CONSTANTS, Formula
 from rparity.r.formula.learned import Poly
 from rparity.r.formula.polynomials import OrthogonalPolynomials
+from rparity.r.formula.signatures import bind
 from rparity.r.formula.terms import Term, Terms
 from rparity.r.formula.vectors import Vector
 from rparity.r.saved.format.nodes import NULL, Node
@@ -44,6 +45,9 @@ def stored_terms(model: Parts) -> Terms:
             if variables or not has_response:
                 raise
             variable = syntax.Name(label)  # a prediction never computes the response
+        if isinstance(variable, syntax.Call) and variable.function == "relevel":
+            # The order of the levels is stored, so new rows need not be a factor, nor have the reference level.
+            variable = syntax.Call("I", ((None, bind(variable)[0]["x"]),), position=variable.position)
         while variable in variables:  # as are ns(x, 2) and ns(x, df = 2), once their knots are filled in
             variable = syntax.Group(variable)
         variables.append(variable)
@@ -64,6 +68,7 @@ def stored_terms(model: Parts) -> Terms:
         offsets=offsets,
         columns=tuple(name for name in names if name in plain or not (name in constants or name in CONSTANTS)),
         stored_labels=dict(zip(variables, labels, strict=True)),
+        data_classes=dict(zip(variables, node.attribute("dataClasses").texts(), strict=False)),
         learned=polynomials,
         constants=constants,
     )

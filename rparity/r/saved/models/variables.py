@@ -1,38 +1,27 @@
-"""A saved model's variables, with no rows but with their kinds and levels, and its contrasts."""
+"""A saved model's variables, with no rows but with their kinds, levels and contrasts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
 
 from rparity.errors import InputError, NotPortedError
-from rparity.r.arguments import Doubles
 from rparity.r.formula import syntax
-from rparity.r.formula.design import MAX_COLUMNS, Design, design_of, levels_of
-from rparity.r.formula.frame import ModelFrame
-from rparity.r.formula.polynomials import polynomial_contrasts
+from rparity.r.formula.design import MAX_COLUMNS, levels_of
+from rparity.r.formula.frame import Contrasts, ModelFrame
 from rparity.r.formula.terms import Terms
 from rparity.r.formula.vectors import Kind, Vector
 from rparity.r.saved.format.nodes import NULL, Node
+from rparity.r.saved.models.contrasts import stored_contrasts
 from rparity.r.saved.models.parts import Parts
 from rparity.r.saved.models.terms import scope_of, stored_terms
-from rparity.r.saved.values.vectors import NUMERIC_KINDS, as_doubles, shape_of
 
 KINDS = {"factor": "factor", "ordered": "ordered", "character": "text", "logical": "logical"}
-# From R's manual page "contrast": for n levels, a row for each.
-CONTRASTS: dict[str, Callable[[int], Doubles]] = {
-    "contr.treatment": lambda n: np.eye(n)[:, 1:],
-    "contr.SAS": lambda n: np.eye(n)[:, :-1],
-    "contr.sum": lambda n: np.vstack([np.eye(n - 1), -np.ones(n - 1)]),
-    "contr.helmert": lambda n: (np.diag(np.arange(n)) - np.triu(np.ones((n, n)), 1))[:, 1:],
-    "contr.poly": lambda n: polynomial_contrasts(n)[0],
-}
 
 
 def stored_frame(model: Parts, xlevels: Node) -> ModelFrame:
     terms = stored_terms(model)
-    classes = model["terms"].attribute("dataClasses").texts()
     levels, columns = xlevels.items(), model["model"].items()
     variables = []
     for position, label in enumerate(terms.variable_labels):
@@ -40,7 +29,7 @@ def stored_frame(model: Parts, xlevels: Node) -> ModelFrame:
         stored = _of_variable(levels, terms, position)
         if stored is NULL and is_response:
             stored = _of_variable(columns, terms, position).attribute("levels")
-        r_class = classes[position] if position < len(classes) else "factor" if stored.length else "numeric"
+        r_class = terms.data_classes.get(terms.variables[position], "factor" if stored.length else "numeric")
         vector = _without_rows(r_class, stored, label)
         if vector.has_levels and not vector.levels and not is_response:
             raise InputError(f"The saved model lacks the levels of {label}: it cannot predict without its xlevels.")
@@ -49,17 +38,17 @@ def stored_frame(model: Parts, xlevels: Node) -> ModelFrame:
                 raise NotPortedError(f"The model's variable {label} is a matrix, which is not ported.")
             vector = Vector("double", np.empty(0))  # a column that came from scale()
         variables.append(vector)
-    return ModelFrame(terms, tuple(variables), {}, np.zeros(0, bool), terms.learned, ())
+    contrasts = dict(_unusual_contrasts(model, terms, variables))
+    return ModelFrame(terms, tuple(variables), {}, np.zeros(0, bool), terms.learned, (), contrasts)
 
 
-def stored_design(model: Parts, frame: ModelFrame) -> Design:
-    contrasts, stored = {}, model["contrasts"].items()
-    for position, (label, vector) in enumerate(zip(frame.terms.variable_labels, frame.variables, strict=True)):
-        node, levels = _of_variable(stored, frame.terms, position), levels_of(vector) if not vector.is_matrix else None
+def _unusual_contrasts(model: Parts, terms: Terms, variables: list[Vector]) -> Iterator[tuple[int, Contrasts]]:
+    stored, scope = model["contrasts"].items(), scope_of(model)
+    for position, (label, vector) in enumerate(zip(terms.variable_labels, variables, strict=True)):
+        node, levels = _of_variable(stored, terms, position), levels_of(vector)
         default = "contr.poly" if vector.kind == "ordered" else "contr.treatment"
-        if levels and node is not NULL and (node.texts() != (default,) or scope_of(model).defines_function(default)):
-            contrasts[position] = _contrasts(model, node, len(levels), label)
-    return design_of(frame, contrasts)
+        if levels and node is not NULL and (node.texts() != (default,) or scope.defines_function(default)):
+            yield position, stored_contrasts(node, levels, label, scope)
 
 
 def _of_variable(named: dict[str, Node], terms: Terms, position: int) -> Node:
@@ -87,14 +76,3 @@ def _without_rows(r_class: str, levels: Node, label: str) -> Vector:
     labels = levels.values.tolist()
     na_level = labels.index(None) if None in labels else None
     return Vector(kind, np.empty(0), tuple("<NA>" if x is None else str(x) for x in labels), na_level=na_level)
-
-
-def _contrasts(model: Parts, node: Node, level_count: int, label: str) -> Doubles:
-    if node.kind in NUMERIC_KINDS and shape_of(node)[:-1] == (level_count,) and node.length:
-        return as_doubles(node).reshape(shape_of(node), order="F")
-    name = (*node.texts(), "a sparse or damaged matrix")[0]
-    if name not in CONTRASTS or scope_of(model).defines_function(name):
-        raise NotPortedError(f"The contrasts of {label} come from {name}, which is not ported and never run.")
-    if not 2 <= level_count <= MAX_COLUMNS:
-        raise InputError(f"{label} has {level_count:,} levels; a factor can have from 2 to {MAX_COLUMNS:,}.")
-    return CONTRASTS[name](level_count)

@@ -13,6 +13,7 @@ from rparity.r.saved.format.limits import damaged
 from rparity.r.saved.format.nodes import NULL, Node
 from rparity.r.saved.format.sources import NA_INTEGER
 from rparity.r.saved.values import times
+from rparity.r.text import text_array
 
 NUMERIC_KINDS = ("logical", "integer", "double")
 MOST_DIMENSIONS = 32
@@ -57,8 +58,7 @@ def as_column(values: Any) -> Any:
     """`flat_values`, with text in pandas' type for it."""
     if values.dtype != object or pd.api.types.infer_dtype(values) not in ("string", "empty"):
         return values
-    # Before pandas 3, "str" is no type of its own, and would spell None.
-    return pd.array(values, dtype="str") if isinstance(pd.api.types.pandas_dtype("str"), pd.StringDtype) else values
+    return text_array(values)
 
 
 def atomic_value(node: Node) -> Any:

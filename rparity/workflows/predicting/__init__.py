@@ -1,0 +1,1 @@
+"""`rparity predict`: score a table with a model that R saved."""
