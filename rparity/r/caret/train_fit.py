@@ -10,7 +10,7 @@ from rparity.errors import InputError
 from rparity.r.arguments import one_of
 from rparity.r.caret.inputs import PreProcess, given_columns, new_formula_inputs
 from rparity.r.caret.methods import METHODS, method_named
-from rparity.r.caret.methods.method import Method
+from rparity.r.caret.methods.method import Predictor
 from rparity.r.formula.frame import ModelFrame
 
 
@@ -50,7 +50,7 @@ class TrainFit:
     model_frame: ModelFrame | None = None  # of the formula, if there was one; it needs no rows
     training_inputs: pd.DataFrame | None = None  # the columns `x_names`, before any centring and scaling
     # For a method that `train` cannot fit, what predicts from its final model.
-    predictor: Method | None = None
+    predictor: Predictor | None = None
 
     def predict(self, newdata: Any = None, type: str = "raw", na_action: str = "omit") -> Any:
         """`predict(fit, newdata, type)`, by the final model.

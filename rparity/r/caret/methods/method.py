@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -15,6 +15,14 @@ NOT_PORTED = ("weights", "subset", "contrasts", "offset", "strata")
 TRAIN_OPTIONS = ("pre_process", "tr_control", "tune_grid", "tune_length", "na_action", "metric", "maximize")
 
 Levels = Sequence[str] | None  # None in a regression
+
+
+class Predictor(Protocol):
+    """The part of a `Method` that scores new rows."""
+
+    def predict(self, model: Any, x: pd.DataFrame, levels: Levels) -> Any: ...
+
+    def probabilities(self, model: Any, x: pd.DataFrame, levels: Sequence[str]) -> Any: ...
 
 
 class Method(ABC):
