@@ -115,7 +115,7 @@ def _numeric_response(response: Vector) -> Vector:
 def _checked_weights(frame: ModelFrame) -> Doubles:
     weights = frame.extras["weights"]
     if not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
-        raise InputError("The weights must be finite numbers, none missing or negative, and not all 0.")
+        raise InputError("The weights must be finite numbers, none missing or negative, and not all zero.")
     return weights
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
-from oracle import needs_r
+from oracle import RSCRIPT, needs_r
 from pandas.testing import assert_frame_equal
 
 from rparity import r
@@ -42,7 +42,7 @@ def test_an_index_given_as_a_function_is_drawn_when_r_draws_one_written_in_the_c
                      trControl = trainControl(index = createFolds(cars$cheap, 3, returnTrain = TRUE)))
         cat(fit$control$index$Fold1)"""
     )
-    theirs = subprocess.check_output(["Rscript", "lazy.R"], cwd=tmp_path, text=True)
+    theirs = subprocess.check_output([RSCRIPT, "lazy.R"], cwd=tmp_path, text=True)
     r.set_seed(2)
     control = r.train_control(index=lambda: r.create_folds(cars["cheap"], 3, return_train=True))
     assert r.train("cheap ~ .", cars, "glm", tr_control=control).index["Fold1"].tolist() == [*map(int, theirs.split())]

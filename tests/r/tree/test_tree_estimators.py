@@ -6,13 +6,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from rparity import r
 from rparity.r.tree.estimators import RpartClassifier, RpartRegressor
 
-COUNTS_ROWS = {"check_sample_weight_equivalence_on_dense_data": "minsplit and minbucket count rows, as R's do"}
 
-
-@parametrize_with_checks(
-    [RpartClassifier(minsplit=4, xval=0), RpartRegressor(minsplit=4, xval=0)],
-    expected_failed_checks=lambda estimator: COUNTS_ROWS,
-)
+@parametrize_with_checks([RpartClassifier(minsplit=4, xval=0), RpartRegressor(minsplit=4, xval=0)])
 def test_scikit_learn_finds_no_fault(estimator, check):
     check(estimator)
 
