@@ -9,11 +9,12 @@ from rparity.study.bundled import TITANIC_STUDY
 from rparity.study.prepare import prepare
 from rparity.study.spec import load_study
 from rparity.workflows.publish import ReportOptions
-from rparity.workflows.run import RunOptions, run_study
+from rparity.workflows.run_study import RunOptions, run_study
 
 TITANIC_DATA = TITANIC_STUDY.with_name("titanic.csv")
 EVERY_KEY = FIXTURES / "studies" / "every-key.toml"
 INDEPENDENT = FIXTURES / "studies" / "independent.toml"
+FOLDS, PARTITION, COLUMN = (FIXTURES / "studies" / f"{name}.toml" for name in ("folds", "partition", "column"))
 KEPT = 'drop = ["name", "ticket", "cabin", "home.dest", "boat", "body", "embarked"]'
 GLM = 'kind = "glm"\nformula = "survived ~ pclass + sex"'
 

@@ -19,7 +19,6 @@ def split_progress(splits: int) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, from the first report of progress. A log gets a line for each tenth."""
     console = Console(stderr=True)
     columns = ("Splits", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True))
-    # No thread redraws the bar, as workers are forked while it is shown.
     bar = Progress(*columns, console=console, auto_refresh=False)
     task = bar.add_task("", total=splits)
 
@@ -47,6 +46,8 @@ def print_study(results: Results) -> None:
     console.print(_table(results.study))
     for finding in results.findings:
         console.print(f"Finding ({finding.severity}): {finding.title}", soft_wrap=True)
+        if finding.id == "unchecked":
+            console.print(f"  {finding.detail}", soft_wrap=True)
     console.print()
     if results.first_divergence:
         print_divergence(results.first_divergence, console)

@@ -34,7 +34,7 @@ class Term(Part):
 
 class StudyModel(Part):
     name: str
-    kind: Literal["unit_weights", "glm", "random_forest"]
+    kind: str
     definition: str
     python: Headline
     r: Headline | None
@@ -78,6 +78,8 @@ class Step(Part):
 
 
 class Study(Part):
+    """`split` says in words how the rows are split. Format 1 has no `splits`, and one in each iteration."""
+
     seed: int
     iterations: int
     r_version: str
@@ -90,3 +92,8 @@ class Study(Part):
     data: StudyData
     models: list[StudyModel]
     steps: list[Step]
+    splits: int | None = None
+
+    @property
+    def split_count(self) -> int:
+        return self.splits or self.iterations

@@ -7,18 +7,19 @@ from numpy.typing import NDArray
 from rparity.errors import InputError, suggestion
 from rparity.r.formatting import as_character
 from rparity.r.reading.numbers import parse_numbers
-from rparity.study.spec import Indicator
+from rparity.study.r_script.spelling import literal
+from rparity.study.sections import DataSpec, Indicator
 from rparity.tables.checks import refuse_spoilt_numbers
 from rparity.tables.table import Table
 
 VALUES_SHOWN = 8
 
 
-def indicator_column(name: str, rule: Indicator, source: pd.Series, table: Table) -> NDArray[np.float64]:
-    key = f"data.indicators.{name}.equals"
+def rows_matching(key: str, rule: Indicator, source: pd.Series, table: Table) -> NDArray[np.bool_]:
+    """`source` is the rule's column, labelled by its rows in the file. `key` is where the study gives the value."""
     if not isinstance(rule.equals, str):
         refuse_spoilt_numbers(table, rule.column)
-    wanted = wanted_value(rule, table)
+    wanted = _wanted_value(rule, table)
     matches = source == (as_character(wanted) if isinstance(source.dtype, pd.CategoricalDtype) else wanted)
     labels = [as_character(value) for value in source.dropna().unique()]
     if not matches.any():
@@ -29,10 +30,16 @@ def indicator_column(name: str, rule: Indicator, source: pd.Series, table: Table
         )
     if isinstance(wanted, str):
         _refuse_other_spellings(key, wanted, source, labels, table)
-    return matches.to_numpy(float)
+    return matches.to_numpy(bool)
 
 
-def wanted_value(rule: Indicator, table: Table) -> str | float:
+def r_matches(source: str, rule: Indicator, table: Table, spec: DataSpec) -> str:
+    """The R twin of `rows_matching`, for the column that the code `source` gives."""
+    wanted = _wanted_value(rule, table)
+    return f"{source} %in% {literal(as_character(wanted) if rule.column in spec.factors else wanted)}"
+
+
+def _wanted_value(rule: Indicator, table: Table) -> str | float:
     """`equals` in the type that the column was read as, so that `1`, `"1"` and `true` find the same rows."""
     if table.frame[rule.column].dtype != np.float64:
         return as_character(rule.equals)
@@ -47,6 +54,6 @@ def _refuse_other_spellings(key: str, wanted: str, source: pd.Series, labels: li
     for label in labels:
         if label != wanted and label.strip().casefold() == wanted.strip().casefold():
             raise InputError(
-                f"{table.place(int((source == label).argmax()))}: {source.name!r} is {label!r} here and "
+                f"{table.place(int((source == label).idxmax()))}: {source.name!r} is {label!r} here and "
                 f"{wanted!r} elsewhere, so {key} would miss this row. Spell them alike."
             )

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from rparity.results.parity import Tolerance
-from rparity.study import values
 
 
 class Standard(NamedTuple):
@@ -12,7 +11,7 @@ class Standard(NamedTuple):
 
 
 EXACT = Standard(
-    "Rows, levels, splits, forest votes and the generator's state",
+    "Rows, levels, splits, trees, forest votes and the generator's state",
     Tolerance(atol=0, rtol=0, reason="These are whole numbers, so any difference is another computation."),
 )
 SUMMARY = Standard(
@@ -48,13 +47,3 @@ PERCENT = Standard(
     "Percent of best", Tolerance(atol=1e-9, rtol=0, reason="The Gini's tolerance, in percent of a Gini as low as 0.1.")
 )
 STANDARDS = (EXACT, SUMMARY, FITTED, SEPARATED, GINI, PERCENT)
-
-FITTED_PARTS = (values.WEIGHTS, values.COEFFICIENTS, values.IMPORTANCE, values.ACCURACY, values.FIRST_SCORES)
-
-
-def standard_of(name: str) -> Standard:
-    if name == values.SUMMARY:
-        return SUMMARY
-    if name in (values.BOXPLOT, values.TABLE) or values.part_of(name) == values.GINI:
-        return GINI
-    return FITTED if values.part_of(name) in FITTED_PARTS else EXACT

@@ -29,4 +29,7 @@ def _spread(name: str, column: Numbers, scale: str) -> float:
         raise InputError(f"Column {name!r} holds an infinite value, so it has no {scale} to divide by.")
     if values.size < 2 or values.min() == values.max():
         raise InputError(f"Column {name!r} is constant, so it has no {scale} to divide by. Give it the sign 0.")
-    return float(r.sd(values) if scale == "sd" else values.max() - values.min())
+    spread = float(r.sd(values)) if scale == "sd" else float(values.max()) - float(values.min())
+    if not 0 < spread < np.inf or 1 / spread == np.inf:
+        raise InputError(f"Column {name!r} is too large or too small for its {scale} to be computed. Change its unit.")
+    return spread

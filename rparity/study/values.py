@@ -9,19 +9,20 @@ STATES = "generator.states"
 BOXPLOT = "boxplot"
 TABLE = "table"
 
-# The parts of a model.
-WEIGHTS = "weights"
-FIT = "fit"
-COEFFICIENTS = "coefficients"
-VOTES = "votes"
-IMPORTANCE = "importance"
-ACCURACY = "accuracy"
+# The parts of every model. Each kind names its own too.
 FIRST_SCORES = "first_scores"
 GINI = "gini"
+
+NAMES_SHOWN = 6
 
 
 def of_model(model_name: str, part: str) -> str:
     return f"{model_name}.{part}"
+
+
+def as_r_grows(model_name: str) -> str:
+    """The name of R's forest beside scikit-learn's. No model's name holds a line break, so it cannot collide."""
+    return f"{model_name}\nas R grows it"
 
 
 def model_of(name: str) -> str | None:
@@ -34,3 +35,8 @@ def part_of(name: str) -> str:
 
 def is_first_scores(name: str) -> bool:
     return part_of(name) == FIRST_SCORES
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more

@@ -7,7 +7,8 @@ from pathlib import Path
 from rparity import r
 from rparity.errors import InputError
 from rparity.files import write_whole
-from rparity.study.spec import MAX_NAME_LENGTH
+from rparity.guard import guard_file
+from rparity.study.sections import MAX_NAME_LENGTH
 from rparity.tables.checks import refuse_spoilt_numbers, require_complete, require_two_values
 from rparity.tables.options import ReadOptions
 from rparity.tables.table import Table
@@ -19,6 +20,7 @@ from rparity.workflows.first_study.text import study_text
 
 def init_study(table: Table, options: ReadOptions, target: str, out: Path, replace: bool = False) -> list[str]:
     """Write the study to `out`, and return what the user should know about it, a sentence each."""
+    guard_file(out, reads=[table.path])
     target = table.column(target)
     _require_target(table, target)
     plan = plan_columns(table, target)
@@ -28,10 +30,10 @@ def init_study(table: Table, options: ReadOptions, target: str, out: Path, repla
     events = plan.rows[target] == plan.rows[target].iloc[(outcomes == event).argmax()]
     design = design_study(plan, events)
     doubts = list(cautions(plan, events))
-    file = Path(os.path.relpath(table.path.parent.resolve(), out.parent.resolve()), table.path.name).as_posix()
+    file = _as_seen_from(out.parent, table.path).as_posix()
     title = f"Models of {target} in {table.path.name}"[:MAX_NAME_LENGTH]
     content = study_text(title, file, options, plan, design, event, doubts).encode()
-    _check_destination(out, table, content, replace)
+    _check_destination(out, content, replace)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, content)
     return [
@@ -39,6 +41,12 @@ def init_study(table: Table, options: ReadOptions, target: str, out: Path, repla
         *_decisions(plan, design),
         *(f"Check: {doubt}" for doubt in doubts),
     ]
+
+
+def _as_seen_from(folder: Path, file: Path) -> Path:
+    home, folder = file.parent.resolve(), folder.resolve()
+    # On Windows no relative path leads to another drive.
+    return Path(os.path.relpath(home, folder) if home.drive == folder.drive else home, file.name)
 
 
 def _require_target(table: Table, target: str) -> None:
@@ -50,9 +58,7 @@ def _require_target(table: Table, target: str) -> None:
         require_complete(table, target, "Give the other class a name of its own.")
 
 
-def _check_destination(out: Path, table: Table, content: bytes, replace: bool) -> None:
-    if out.is_dir() or (out.exists() and out.samefile(table.path)):
-        raise InputError(f"--out {out} is a folder or the data itself. Name a file such as study.toml.")
+def _check_destination(out: Path, content: bytes, replace: bool) -> None:
     if out.exists() and not replace and out.read_bytes() != content:
         raise InputError(f"{out} is there already. Give another --out, or --force to replace it.")
 

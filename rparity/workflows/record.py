@@ -4,23 +4,30 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rparity.errors import InputError
-from rparity.parity.recording import record_script
+from rparity.guard import guard_reference
+from rparity.parity.recording import REFERENCE_FILES, record_script
 from rparity.parity.reference import SCRIPT, Reference
 from rparity.parity.running import ScriptError
-from rparity.study.models import build_models
 from rparity.study.prepare import Prepared, prepare
 from rparity.study.r_script.script import write_script
+from rparity.study.seed import first_generator
 from rparity.study.spec import StudySpec
-from rparity.study.split import first_generator
-from rparity.workflows.studies.identity import Identity
-from rparity.workflows.studies.schedule import Schedule
-from rparity.workflows.studies.stretch import plan_stretches, stretch_length
-from rparity.workflows.studies.workers import Workers
+from rparity.workflows.study_runner.identity import Identity
+from rparity.workflows.study_runner.schedule import Schedule
+from rparity.workflows.study_runner.stretch import plan_stretches, stretch_length
+from rparity.workflows.workers import Workers
 
 
-def record_study(spec: StudySpec, out: Path, rscript: Path | None = None, time_limit: float | None = None) -> Reference:
+def record_study(
+    spec: StudySpec,
+    out: Path,
+    rscript: Path | None = None,
+    time_limit: float | None = None,
+    study_file: Path | None = None,
+) -> Reference:
+    guard_reference(out, REFERENCE_FILES, reads=[study_file, Path(spec.data.file)])
     data = prepare(spec)
-    length = stretch_length(spec.iterations)
+    length = stretch_length(spec)
     plan = plan_stretches(spec.iterations, length)
     # R can hang on a forest that cannot be grown.
     _refuse_unscorable(data, plan[:1])
@@ -47,5 +54,5 @@ def record_study(spec: StudySpec, out: Path, rscript: Path | None = None, time_l
 
 def _refuse_unscorable(data: Prepared, plan: list[range]) -> None:
     """Run the splits here, where a failure is told with its split's number and a remedy."""
-    for _ in Schedule(data, build_models(data), Workers(1)).run(plan, first_generator(data.spec).words):
+    for _ in Schedule(data, data.models(), Workers(1)).run(plan, first_generator(data.spec).words):
         pass

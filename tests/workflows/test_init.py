@@ -4,10 +4,9 @@ import pytest
 
 from rparity.errors import InputError
 from rparity.study.gini import gini
-from rparity.study.models import build_models
 from rparity.study.prepare import prepare
+from rparity.study.seed import first_generator
 from rparity.study.spec import load_study
-from rparity.study.split import draw_split, first_generator
 from rparity.tables.options import ReadOptions
 from rparity.tables.read import read_table
 from rparity.workflows.init import init_study
@@ -33,9 +32,9 @@ def init(tmp_path):
         said = init_study(read_table(tmp_path / "loans.csv", **options), ReadOptions(**options), target, out)
         spec = load_study(out)
         prepared, generator = prepare(spec), first_generator(spec)
-        models = build_models(prepared)
+        models = prepared.models()
         for _ in range(min(spec.iterations, 5)):
-            split = draw_split(len(prepared.frame), spec.split, generator)
+            (split,) = prepared.splitter.draw(generator)
             for model in models:
                 assert abs(gini(prepared.outcomes[split.holdout], model.run(split, generator).holdout).value) <= 1
         return spec, "\n".join(said)

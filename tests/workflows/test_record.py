@@ -4,8 +4,8 @@ import subprocess
 
 import pandas as pd
 import pytest
-from oracle import LIVE_SEED, needs_r
-from studies import EVERY_KEY, INDEPENDENT, KEPT, TITANIC_DATA, run, write_study
+from oracle import LIVE_SEED, RSCRIPT, needs_r
+from studies import COLUMN, EVERY_KEY, FOLDS, GLM, INDEPENDENT, KEPT, PARTITION, TITANIC_DATA, run, write_study
 
 from rparity.errors import InputError
 from rparity.study.bundled import TITANIC_STUDY
@@ -16,7 +16,7 @@ from rparity.workflows.record import record_study
 
 
 def recorded_and_run(study, folder, **overrides):
-    record_study(load_study(study, **overrides), folder / "reference")
+    record_study(load_study(study, **overrides), folder / "reference", RSCRIPT)
     return run(study, folder / "out", overrides=overrides, reference=folder / "reference")
 
 
@@ -24,7 +24,7 @@ def assert_whole_parity(results):
     assert (results.first_divergence, results.verdict, results.parity.not_covered) == (None, "pass", [])
 
 
-@pytest.mark.parametrize("study", [EVERY_KEY, INDEPENDENT], ids=lambda study: study.stem)
+@pytest.mark.parametrize("study", [EVERY_KEY, INDEPENDENT, FOLDS, PARTITION, COLUMN], ids=lambda study: study.stem)
 def test_a_stored_reference_is_matched(tmp_path, study):
     assert_whole_parity(run(study, tmp_path, reference=study.with_suffix("")))
 
@@ -41,9 +41,64 @@ def test_a_changed_option_is_named(tmp_path):
 
 
 @needs_r
-@pytest.mark.parametrize("study", [TITANIC_STUDY, EVERY_KEY, INDEPENDENT], ids=lambda study: study.stem)
-def test_another_seed_matches_live(tmp_path, study):
-    assert_whole_parity(recorded_and_run(study, tmp_path, seed=LIVE_SEED, iterations=5, r_version="4"))
+@pytest.mark.other_r
+@pytest.mark.parametrize(
+    ("study", "iterations"),
+    [(TITANIC_STUDY, 10), (EVERY_KEY, 5), (INDEPENDENT, 5), (FOLDS, 2), (PARTITION, 5), (COLUMN, 1)],
+    ids=lambda value: getattr(value, "stem", value),
+)
+def test_another_seed_matches_live(tmp_path, study, iterations):
+    assert_whole_parity(recorded_and_run(study, tmp_path, seed=LIVE_SEED, iterations=iterations, r_version="4"))
+
+
+def test_each_fold_is_a_row_of_the_ginis_and_a_shorter_run_fits(tmp_path):
+    results = run(FOLDS, tmp_path, overrides={"iterations": 2}, reference=FOLDS.with_suffix(""))
+    assert (results.verdict, results.study.iterations, results.study.split_count) == ("pass", 2, 8)
+    assert len(pd.read_csv(tmp_path / "gini.csv")) == 8
+
+
+@needs_r
+def test_folds_on_independent_streams_match_live(tmp_path):
+    split = '[split]\nmethod = "folds"\nfolds = 3'
+    tree = """kind = "tree"\nformula = "survived ~ sex + age"
+[[model]]\nname = "Spline"\nkind = "glm"\nformula = "survived ~ ns(age, 3)\""""
+    study = write_study(tmp_path, f"{KEPT}\n{split}", tree, 'seed = 1\niterations = 3\nstreams = "independent"')
+    assert_whole_parity(recorded_and_run(study, tmp_path))
+
+
+def test_the_column_that_splits_is_no_predictor_and_its_rows_are_part_of_the_study(tmp_path):
+    results = run(COLUMN, tmp_path)
+    assert "embarked" not in [column.name for column in results.study.data.columns]
+    study = tmp_path / "study.toml"
+    study.write_text(COLUMN.read_text().replace('"S"', '"C"'))
+    with pytest.raises(InputError, match=r"split\.rows"):
+        run(study, tmp_path / "out", overrides={"data": TITANIC_DATA}, reference=COLUMN.with_suffix(""))
+
+
+@pytest.mark.parametrize(
+    ("split", "model", "iterations", "message"),
+    [
+        ('"column"\ncolumn = "sex"\ndevelopment = "mail"', GLM.replace(" + sex", ""), 1, "no row of 'sex' is 'mail'"),
+        ('"column"\ncolumn = "sex"\ndevelopment = "male"', GLM, 1, "'sex' is gone by then: split.column"),
+        ('"column"\ncolumn = "age"\ndevelopment = 30', GLM, 1, "line 17: 'age' is missing"),
+        ('"column"\ncolumn = "survived"\ndevelopment = 1', GLM, 1, "which is data.target"),
+        ('"column"\ncolumn = "parch"\ndevelopment = 0', GLM, 2, "makes one split"),
+        ('"folds"\nfolds = 501', GLM, 1, "smaller class of 'survived' has 500 rows"),
+        ('"folds"\nholdout = 0.2', GLM, 1, "split.holdout is not a key"),
+        ('"fold"', GLM, 1, "Did you mean 'folds'"),
+        (
+            '"runif"',
+            'kind = "glm"\nformula = "survived ~ age"\nstep = true',
+            1,
+            "step compares models on the same rows",
+        ),
+        ('"runif"', 'kind = "tree"\nformula = "survived ~ age"\nmin_split = 3', 1, "Did you mean 'minsplit'"),
+    ],
+)
+def test_a_split_or_model_that_cannot_be_made_is_refused(tmp_path, split, model, iterations, message):
+    study = write_study(tmp_path, f"{KEPT}\n[split]\nmethod = {split}", model, f"seed = 1\niterations = {iterations}")
+    with pytest.raises(InputError, match=message):
+        run(study, tmp_path / "out")
 
 
 @needs_r
@@ -77,6 +132,7 @@ def test_names_stay_text_and_the_script_runs_by_hand(tmp_path):
     table.columns = ["survived", awkward, "Число `детей` \\", "if"]
     models = f"""kind = "unit_weights"\nsigns = {{ '{awkward}' = -1 }}
 [[model]]\nname = '{awkward} #'\nkind = "glm"\nformula = "survived ~ ."
+[[model]]\nname = "T"\nkind = "tree"\nformula = "survived ~ ."
 [[model]]\nname = "=Лес"\nkind = "random_forest"\nformula = "survived ~ ."\nntree = 10"""
     top = "title = \"one\\nfile.create('made')\"\nseed = 1\niterations = 3"
     study = write_study(tmp_path, "", models, top, table.to_csv(index=False))

@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +29,8 @@ def command(
     decisions = init_study(table, options, target, out, replace=force)
     print_reading(table.reading)
     print(*decisions, sep="\n")
-    study, reference = shlex.quote(str(out)), shlex.quote(str(out.with_name(f"{out.stem}-reference")))
+    as_typed = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    study, reference = as_typed([str(out)]), as_typed([str(out.with_name(f"{out.stem}-reference"))])
     print(f"Wrote {out}. To check it against R and get the report:")
     print(f"  rparity record {study} --out {reference}")
     print(f"  rparity run {study} --reference {reference}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rparity.cli.options import Logo, NoReport, Organisation, Templates, Title
+from rparity.cli.options import Logo, Narrative, NoReport, Organisation, Templates, Title
 from rparity.cli.study_options import Data, Iterations, RVersion, Seed
 
 MAX_JOBS = 512
@@ -36,6 +36,7 @@ def command(
     organisation: Organisation = None,
     logo: Logo = None,
     templates: Templates = None,
+    narrative: Narrative = None,
     no_report: NoReport = False,
 ) -> None:
     """Run a study, check it against R, and write its report."""
@@ -44,14 +45,14 @@ def command(
     from rparity.study.bundled import TITANIC_STUDY
     from rparity.study.spec import load_study
     from rparity.workflows.publish import ReportOptions
-    from rparity.workflows.run import RunOptions, run_study
+    from rparity.workflows.run_study import RunOptions, run_study
 
     out = out or Path("reports", file.stem if file else "titanic")
     file = file or TITANIC_STUDY
     spec = load_study(file, data=data, iterations=iterations, seed=seed, r_version=r_version)
     options = RunOptions("sklearn" if forest is Forest.sklearn else "r", reference, jobs, scheduler)
-    report = ReportOptions(title, organisation, logo, templates, render=not no_report)
-    with split_progress(spec.iterations) as on_progress:
+    report = ReportOptions(title, organisation, logo, templates, render=not no_report, narrative=narrative)
+    with split_progress(spec.split_count) as on_progress:
         published = run_study(file, spec, out, options, report, on_progress)
     print_study(published.results)
     finish(published)

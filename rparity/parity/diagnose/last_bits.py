@@ -8,6 +8,7 @@ from rparity.parity.content import Numbers
 from rparity.parity.diagnose.case import Case, Explanation
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.scores import R_AREAS
+from rparity.parity.trace import Session
 
 TUNED_BLAS = re.compile(r"(?i)openblas|mkl|accelerate|veclib|blis|atlas|flexiblas")
 R_PRODUCTS = ("predict", "fitted", "glm", "lm", "%*%", "crossprod", "tcrossprod")
@@ -38,7 +39,7 @@ MEND_PRODUCT = (
 )
 
 
-def _near_ties(scores: Numbers) -> int:
+def near_tie_count(scores: Numbers) -> int:
     """How many neighbours differ, but only in their last bits."""
     ordered = np.unique(scores[np.isfinite(scores)])
     return int(np.count_nonzero(np.diff(ordered) < LAST_BITS * np.abs(ordered[1:])))
@@ -53,12 +54,27 @@ def _area_of_agreeing_fits(case: Case) -> bool:
     return any(id(value) in case.r.agreed for value in fits)
 
 
-def matrix_product(case: Case, fits: Fits | None) -> Explanation | None:
-    session = case.r.trace.session
+def tuned_blas(session: Session | None) -> str | None:
+    """A sentence on R's matrix library, if it is not the reference one."""
     library = TUNED_BLAS.search(session.blas) if session and session.matprod != "internal" else None
-    if library is None or not case.r.ever_uses(*R_PRODUCTS):
+    return (
+        None
+        if library is None
+        else f"This R multiplies matrices with {library[0]}, which rounds a row by its place in the matrix."
+    )
+
+
+def other_long_double(session: Session | None) -> str | None:
+    """A sentence on R's long double, if it is not that of x86-64."""
+    digits = session.long_double_digits if session else None
+    if digits in (None, X86_DIGITS):
         return None
-    where = f"This R multiplies matrices with {library[0]}, which rounds a row by its place in the matrix."
+    return f"This R sums and reads numbers with {digits} binary digits, and R on x86-64, as rparity, with {X86_DIGITS}."
+
+
+def matrix_product(case: Case, fits: Fits | None) -> Explanation | None:
+    if not (where := tuned_blas(case.r.trace.session)) or not case.r.ever_uses(*R_PRODUCTS):
+        return None
     if case.relative_gap < LAST_BITS:
         return Explanation(f"{where} The numbers differ in their last bits only.", MEND_PRODUCT)
     fitted = [model.get("fitted.values") for model in case.r.models("lm", "glm")]
@@ -70,12 +86,8 @@ def matrix_product(case: Case, fits: Fits | None) -> Explanation | None:
 
 
 def long_double(case: Case, fits: Fits | None) -> Explanation | None:
-    digits = case.r.trace.session.long_double_digits if case.r.trace.session else None
-    if digits in (None, X86_DIGITS) or not case.r.ever_uses(*R_SUMS):
+    if not (where := other_long_double(case.r.trace.session)) or not case.r.ever_uses(*R_SUMS):
         return None
-    where = (
-        f"This R sums and reads numbers with {digits} binary digits, and R on x86-64, as rparity, with {X86_DIGITS}."
-    )
     inexact = [value.name for value in case.r.ancestors[1:] if id(value) in case.inexact]
     if case.relative_gap < LAST_BITS:
         evidence = f"{where} The numbers differ in their last bits only."
@@ -94,7 +106,9 @@ def long_double(case: Case, fits: Fits | None) -> Explanation | None:
 def near_ties(case: Case, fits: Fits | None) -> Explanation | None:
     if not _area_of_agreeing_fits(case):
         return None
-    if not any(_near_ties(column.cells) for side in case.lineages for _, column in side.columns if not column.is_text):
+    if not any(
+        near_tie_count(column.cells) for side in case.lineages for _, column in side.columns if not column.is_text
+    ):
         return None
     return NEAR_TIES
 

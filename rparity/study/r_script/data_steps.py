@@ -1,11 +1,11 @@
 """The R twin of `prepare` and of the data's summary."""
 
-from rparity.r.formatting import as_character
 from rparity.study import values
-from rparity.study.indicators import wanted_value
+from rparity.study.indicators import r_matches
 from rparity.study.prepare import Prepared, factor_names
 from rparity.study.r_script.spelling import ScriptStep, column, literal
 from rparity.study.summarise import LEVELS_COUNTED
+from rparity.study.tolerances import SUMMARY
 from rparity.tables.r_code import read_table_code
 
 PREPARE = "rparity.study.prepare"
@@ -19,6 +19,7 @@ def data_steps(data: Prepared) -> list[ScriptStep]:
         ScriptStep("Impute means", "\n".join(map(_impute_mean, data.spec.data.impute_mean)), PREPARE),
         ScriptStep("Add indicators", _indicators(data), "rparity.study.indicators"),
         ScriptStep("Omit incomplete rows", "data <- na.omit(data)" * data.spec.data.omit_missing, PREPARE),
+        ScriptStep("Set the samples apart", data.splitter.r_before, type(data.spec.split).__module__),
         _summary(data),
     ]
     return [step for step in steps if step.code]
@@ -29,7 +30,7 @@ def _factors_and_drop(data: Prepared) -> str:
     return "\n".join(
         [
             *(['if (capabilities("ICU")) icuSetCollate(locale = "root")'] if spec.collation == "ICU" else []),
-            f"factors <- {literal(factor_names(data.spec, data.table))}",
+            f"factors <- {literal(factor_names(spec, data.table))}",
             f"data[factors] <- lapply(data[factors], function(x) {SORTED_LEVELS[spec.collation]})",
             *([f"data[{literal(spec.drop)}] <- NULL"] if spec.drop else []),
         ]
@@ -48,9 +49,8 @@ def _indicators(data: Prepared) -> str:
     sources = list(dict.fromkeys(rule.column for rule in rules.values()))
     lines = [f"sources <- data[{literal(sources)}]", "data[names(sources)] <- NULL"]
     for name, rule in rules.items():
-        wanted = wanted_value(rule, data.table)
-        label = as_character(wanted) if rule.column in data.spec.data.factors else wanted
-        lines.append(f"{column('data', name)} <- as.numeric({column('sources', rule.column)} %in% {literal(label)})")
+        test = r_matches(column("sources", rule.column), rule, data.table, data.spec.data)
+        lines.append(f"{column('data', name)} <- as.numeric({test})")
     return "\n".join(lines)
 
 
@@ -70,4 +70,4 @@ counts <- do.call(rbind, lapply(seq_along(factors), function(k) {{
     notes = {values.ROWS: "nrow(data)", values.LEVELS: "counts"}
     if len(data.frame.select_dtypes("number").columns):
         notes[values.SUMMARY] = "data.frame(numbers, check.names = FALSE)"
-    return ScriptStep("Summarise the data", code, "rparity.study.summarise", notes)
+    return ScriptStep("Summarise the data", code, "rparity.study.summarise", notes, {values.SUMMARY: SUMMARY})

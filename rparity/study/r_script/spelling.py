@@ -6,16 +6,21 @@ from typing import NamedTuple
 
 from rparity.r.formula.deparse import quote_name
 from rparity.r.reading.numbers import parse_numbers
+from rparity.study.tolerances import Standard
 from rparity.tables.r_code import r_string
 
 
 class ScriptStep(NamedTuple):
-    """`code` does the work, and `notes` record it: the name of each compared value, and its R expression."""
+    """`code` does the work, and `notes` record it: the name of each compared value, and its R expression.
+
+    A value must be exactly R's unless `standards` has it.
+    """
 
     name: str
     code: str
     python: str
     notes: Mapping[str, str] = {}
+    standards: Mapping[str, Standard] = {}
 
 
 def readable(code: str) -> str:

@@ -67,7 +67,12 @@ def _unit_weights(design: Design) -> list[str]:
         "correlations in the whole file, holdouts included, which flatters this model. Put your own "
         "judgement in their place."
     )
-    return [*_model("UnitWeights", "unit_weights"), *advice, f"signs = {{ {signs} }}"]
+    return [
+        *_model("UnitWeights", "unit_weights"),
+        *advice,
+        f"signs = {{ {signs} }}",
+        'signs_from = "outcomes"  # delete this line once the signs are your own',
+    ]
 
 
 def _glm(plan: ColumnPlan, design: Design) -> list[str]:

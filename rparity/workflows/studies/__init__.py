@@ -1,1 +1,1 @@
-"""The parts of `run` and `record`: stretches of splits, workers, saved progress, references, results."""
+"""For rparity.workflows.robustness, until it imports rparity.workflows.workers."""

@@ -1,0 +1,1 @@
+"""The parts of `run` and `record`: stretches of splits, workers, saved progress, references, results."""

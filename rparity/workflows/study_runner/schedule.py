@@ -1,0 +1,131 @@
+"""The ways to run stretches side by side. Each gives just what running them one after another gives."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice, repeat
+
+import numpy as np
+from joblib import delayed
+
+from rparity.errors import InputError
+from rparity.r.random.engines import Words
+from rparity.r.random.generator import Generator
+from rparity.study.kinds.base import Model
+from rparity.study.prepare import Prepared
+from rparity.study.seed import first_generator, independent_streams
+from rparity.workflows.study_runner.stretch import Stretch, join_tables, run_stretch
+from rparity.workflows.workers import Workers
+
+
+@dataclass(frozen=True)
+class Schedule:
+    data: Prepared
+    models: list[Model]
+    workers: Workers
+    # R's generator after some of the iterations, by their numbers.
+    reference_states: Mapping[int, Words] = field(default_factory=dict)
+
+    def run(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+        """Yield the stretches of `plan` in order. `state` is the generator after the iteration before them.
+
+        A way stops at a stretch that it cannot vouch for, and a slower one goes on from there. The last
+        raises the error of the earliest split that has one.
+        """
+        if self.workers.count == 1:
+            ways = []
+        elif self.data.spec.streams == "independent":
+            ways = [self._on_own_streams]
+        else:
+            ways = [self._from_reference_states, self._beside_the_stream]
+        for way in [*ways, self._one_after_another]:
+            for stretch in way(plan, state):
+                yield stretch
+                plan, state = plan[1:], stretch.state
+            if not plan:
+                return
+
+    def _one_after_another(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+        generators = self._generators(plan[0].start, state) if plan else iter(())
+        for iterations in plan:
+            yield run_stretch(self.data, self.models, iterations, generators)
+
+    def _on_own_streams(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+        streams = self._generators(plan[0].start, state)
+        return self._side_by_side(
+            self.models, [(iterations, list(islice(streams, len(iterations)))) for iterations in plan]
+        )
+
+    def _from_reference_states(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+        """A stretch counts only if it began where our own stretch before it ended."""
+        if not all(iterations.start - 1 in self.reference_states for iterations in plan):
+            return
+        starts = [self.reference_states[iterations.start - 1] for iterations in plan]
+        tasks = [
+            (iterations, [self._at(start)] * len(iterations)) for iterations, start in zip(plan, starts, strict=True)
+        ]
+        for start, stretch in zip(starts, self._side_by_side(self.models, tasks), strict=False):
+            if not np.array_equal(start, state):
+                return
+            yield stretch
+            state = stretch.state
+
+    def _beside_the_stream(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+        """Run the models that draw here, in order, while workers fit the other models on the stretch before."""
+        drawing = [model for model in self.models if model.draws]
+        others = [model for model in self.models if not model.draws]
+        if not others:
+            return
+        generator = self._at(state)
+        waiting: Iterator[Stretch] = iter(())
+        for iterations in plan:
+            starts: list[Generator] = []
+            drawn = _attempt(self.data, drawing, iterations, _noting_starts(generator, starts))
+            finished = list(waiting)
+            yield from finished
+            if drawn is None or (iterations != plan[0] and not finished):
+                return
+            waiting = _completed(drawn, self._side_by_side(others, self._shared_out(iterations, starts)))
+        yield from waiting
+
+    def _shared_out(self, iterations: range, starts: list[Generator]) -> list[tuple[range, list[Generator]]]:
+        """Among one worker fewer, to leave the models that draw a core of their own."""
+        size = -(-len(iterations) // (self.workers.count - 1))
+        return [(iterations[at : at + size], starts[at : at + size]) for at in range(0, len(iterations), size)]
+
+    def _side_by_side(self, models: list[Model], tasks: list[tuple[range, list[Generator]]]) -> Iterator[Stretch]:
+        """Start the tasks now. Their stretches come in order, up to the first that fails."""
+        attempts = self.workers.start([delayed(_attempt)(self.data, models, *task) for task in tasks])
+        return iter(lambda: next(attempts, None), None)
+
+    def _generators(self, first: int, state: Words) -> Iterator[Generator]:
+        if self.data.spec.streams == "independent":
+            return islice(independent_streams(self.data.spec), first - 1, None)
+        return repeat(self._at(state))
+
+    def _at(self, state: Words) -> Generator:
+        generator = first_generator(self.data.spec)
+        generator.words[:] = state
+        return generator
+
+
+def _attempt(
+    data: Prepared, models: list[Model], iterations: range, generators: Iterator[Generator] | list[Generator]
+) -> Stretch | None:
+    try:
+        return run_stretch(data, models, iterations, generators)
+    except InputError:
+        return None
+
+
+def _noting_starts(generator: Generator, starts: list[Generator]) -> Iterator[Generator]:
+    """From its start, a worker can draw an iteration's splits again."""
+    while True:
+        starts.append(generator.copy())
+        yield generator
+
+
+def _completed(drawn: Stretch, pieces: Iterator[Stretch]) -> Iterator[Stretch]:
+    """`drawn` with the other models' tables, or nothing if a piece of them failed."""
+    fitted = list(pieces)
+    if fitted and fitted[-1].iterations[-1] == drawn.iterations[-1]:
+        yield Stretch(drawn.iterations, join_tables(fitted) | drawn.tables, drawn.state)
