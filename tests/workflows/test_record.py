@@ -132,7 +132,7 @@ def test_names_stay_text_and_the_script_runs_by_hand(tmp_path):
     table.columns = ["survived", awkward, "Число `детей` \\", "if"]
     models = f"""kind = "unit_weights"\nsigns = {{ '{awkward}' = -1 }}
 [[model]]\nname = '{awkward} #'\nkind = "glm"\nformula = "survived ~ ."
-[[model]]\nname = "T"\nkind = "tree"\nformula = "survived ~ ."
+[[model]]\nname = "T"\nkind = "tree"\nformula = 'survived ~ `if` + `{awkward}`'
 [[model]]\nname = "=Лес"\nkind = "random_forest"\nformula = "survived ~ ."\nntree = 10"""
     top = "title = \"one\\nfile.create('made')\"\nseed = 1\niterations = 3"
     study = write_study(tmp_path, "", models, top, table.to_csv(index=False))

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from rparity import r
-from rparity.errors import RWarning
+from rparity.errors import InputError, RWarning
 from rparity.r.formula.terms import expand_terms
 from rparity.r.random.generator import Generator
 from rparity.results.base import Finding
@@ -55,6 +55,11 @@ class TreeSpec(FormulaSpec):
     maxdepth: int = Field(30, ge=1, le=30)
     parms: Parms = Parms()
     cost: list[Share] | None = None
+
+    def check(self, name: str, data: Dataset) -> None:
+        data.require_usable(name)
+        if {"`", "\\"} & set(name):
+            raise InputError(f"rpart cannot find a column whose name holds ` or \\, as {name!r} does. Rename it.")
 
     def predictors(self, data: Dataset) -> list[str]:
         # Imported here, as a study with no tree need not load its kernels.
