@@ -100,7 +100,9 @@ def duplicate_keys(case: Case, fits: Fits | None) -> Explanation | None:
 def _multiplied(case: Case, rows: SharedRows) -> str | None:
     side = int(len(rows.python) > len(rows.r))
     sizes = f"R has {len(rows.r):,} rows and the port {len(rows.python):,}."
-    for name, table in tables_behind(case.lineages[side]):
+    # The table whose rows the smaller side has may repeat its keys too, and is the last to blame.
+    tables = sorted(tables_behind(case.lineages[side]), key=lambda item: _starts_alike(item[1], rows, 1 - side))
+    for name, table in tables:
         for keys in _possible_keys(rows, table):
             more, fewer = (_counts_beside(table, rows, keys, k) for k in (side, 1 - side))
             if more and fewer and more[2] == fewer[2] and np.array_equal(more[1], fewer[1] * more[0]):
@@ -115,6 +117,12 @@ def _multiplied(case: Case, rows: SharedRows) -> str | None:
         )
         return f"{sizes} Both have the same keys, but {OWNERS[side]} has some more than once, such as {what}."
     return None
+
+
+def _starts_alike(table: dict[str, Column], rows: SharedRows, side: int) -> bool:
+    """Whether the table has just that side's rows, in the columns that they share."""
+    shared = {name: (table[name], pair[side]) for name, pair in rows.columns.items() if name in table}
+    return bool(shared) and np.array_equal(*map(np.sort, identities(shared)))
 
 
 def _counts_beside(

@@ -1,6 +1,10 @@
 """The article's study against real R: in full, in part, and with a fault of each kind."""
 
+import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -8,7 +12,7 @@ from studies import TITANIC_DATA, alter, run
 
 from rparity.errors import InputError
 from rparity.study.bundled import TITANIC_STUDY, published_table, titanic_reference
-from rparity.workflows import run as run_workflow
+from rparity.workflows import run_study as run_workflow
 from rparity.workflows.study_runner.references import recorded_identity
 
 SHORT = {"iterations": 4}
@@ -51,6 +55,17 @@ def test_the_full_study_gives_the_numbers_of_r(tmp_path, r_version):
     as_printed = [(round(m.python.gini, 3), round(m.python.percent_of_best, 1)) for m in results.study.models]
     published = [(row.gini, row.percent_of_best) for row in published_table().models.values()]
     assert (as_printed == published) == (r_version == "3.3")
+
+
+def test_the_full_study_passes_on_a_host_whose_long_double_is_a_double(tmp_path):
+    # As on Windows and Apple silicon. The workers load this file too.
+    (tmp_path / "sitecustomize.py").write_text("import numpy\nnumpy.longdouble = numpy.float128 = numpy.float64\n")
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    host = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": path}, "check": True}
+    subprocess.run([sys.executable, "-c", "import numpy; assert numpy.finfo(numpy.longdouble).nmant == 52"], **host)
+    subprocess.run([sys.executable, "-m", "rparity", "run", "--no-report", "--out", "out"], **host)
+    results = json.loads((tmp_path / "out" / "results.json").read_bytes())
+    assert (results["verdict"], results["study"]["splits"], results["parity"]["not_covered"]) == ("pass", 1000, [])
 
 
 def test_a_shorter_run_is_checked_against_the_first_splits(tmp_path):
