@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 OLD_R := .r-3.3
 NEW_R := .r-4.5
 
-.PHONY: report test lint setup fixtures sample
+.PHONY: report test lint setup fixtures sample api
 
 report: setup
 	$(BIN)/rparity run
@@ -17,6 +17,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+api: setup
+	$(BIN)/pdoc rparity rparity.r rparity.errors --docformat google --no-show-source --output-directory build/api
 
 setup: $(VENV)/installed
 	@scripts/provide-pango $(BIN)/python

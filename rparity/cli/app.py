@@ -15,6 +15,7 @@ from rparity.cli.commands import (
     compare,
     init,
     policy,
+    predict,
     record,
     report,
     robustness,
@@ -28,7 +29,7 @@ from rparity.cli.memory import OUT_OF_MEMORY, is_out_of_memory, watched_under_a_
 from rparity.errors import RparityError
 from rparity.stopping import SIGNALLED, stopping_as_on_ctrl_c
 
-COMMANDS = (run, init, record, audit, compare, validate, policy, score, robustness, report, sign, verify)
+COMMANDS = (run, init, record, audit, compare, validate, policy, score, predict, robustness, report, sign, verify)
 # Whatever goes wrong, the status is never 1, which says that a check was made and failed.
 BAD_INPUT = 2
 # Loading the libraries makes many objects that all stay, so a search for garbage among the old ones should be rare.
