@@ -28,6 +28,8 @@ se <- sqrt(diag(vcov(fit)))
 small <- data.frame(x = c(1, 2, 3, 4, 5) * 1e14, y = c(1.2, 2.1, 3.4, 4.3, 5.6))
 v <- c(0.1, 0.7, 1.3, 2.9, 4.4)
 tiny <- c(1e-15, 3e-15)
+slope_of <- function(d) cov(d$x, d$y) / var(d$x)
+slopes <- slope_of(small) * c(1e4, 2e4)
 """
 D = F({"x": np.arange(1, 201) / 20, "g": ["a", "b"] * 100, "year": np.repeat(range(2019, 2023), 50)})
 D["y"] = (np.arange(1, 201) * 37 % 100 < D.x * 9).astype(float)
@@ -108,6 +110,10 @@ CASES = [
         [F({"A+": [0.1, 0.7, 1.3, 2.9, 4.4]})],
         [F({"A-": [0.1, 0.7, 1.3, 2.9, 4.4]})],
     ),
+    ("c(slope = coef(fit)[2], n = 200)", [{"slope": B.x, "n": 200}], [{"level": B.x, "n": 200}]),
+    ("c(a = 0.1, b = 0.2)[d$g]", [D.set_index("x").g.map({"a": 0.1, "b": 0.2})], []),
+    ("names(coef(fit))", [["Intercept", "x", "g[T.b]"]], [["Intercept", "x", "g[T.a]"]]),
+    ("data.frame(b = coef(fit))", [B.to_frame("b"), B.rename({"x": "size"})], [B.abs()]),
     # Row names and row numbers
     (
         "data.frame(k = c(0.6, 0.4), row.names = c('u', 'w'))",
@@ -181,6 +187,10 @@ CASES = [
         [{"tail": stats.norm.sf(9), "centre": 2e-16}],
         [{"tail": 0, "centre": 0}],
     ),
+    ("sd(c(1e-14, 3e-14))", [2**0.5 * 1e-14], [1e-14]),
+    ("slope_of(small) * 1e4", [1.1e-10], [-1.1e-10, 0]),
+    ("solve(crossprod(small$x / 1e4), crossprod(small$x / 1e4, small$y))", [6.08e11 / 5.5e21], [-6.08e11 / 5.5e21]),
+    ("slopes[2] - slopes[1]", [1.1e-10], [-1.1e-10]),
     ("mean(tiny) * 2", [4e-15], [0, 2e-15]),
     ("tiny[2] - tiny[1]", [2e-15], [-2e-15]),
     ("coef(lm(y ~ x, small))", [[0.02, 1.1e-14]], [[0.02, -1.1e-14]]),

@@ -96,6 +96,12 @@ def test_every_format_holds_the_same_table(judge, name, write):
         ),
         ("t,a\n2020-01-01 10:00:00,1\n", "t,a\n2020-01-01 10:00:01,1\n", "fail"),
         ("x\nInf\n-Inf\n1.5\n", "x\ninf\n-inf\n1.5\n", "pass"),
+        ('"land","n"\n"NA",1\nNA,2\n"DE",3\n', "land,n\nNA,1\n,2\nDE,3\n", "pass"),
+        ('"land","n"\n"NA",1\nNA,2\n"DE",3\n', "land,n\n,1\n,2\nDE,3\n", "fail"),
+        ('"x","n"\n"NA","1"\n"2.5","2"\n', "x,n\n,1\n2.5,2\n", "pass"),
+        ("day,n\n2020-01-31,1\n2020-02-01,2\n", "day,n\n31/01/2020,1\n01/02/2020,2\n", "pass"),
+        ("day,n\n2020-01-31,1\n2020-02-01,2\n", "day,n\n31/01/2020,1\n02/01/2020,2\n", "fail"),
+        ("day,n\n2020-02-01,2\n", "day,n\n01/02/2020,2\n", "fail"),
         # The digits that a file holds.
         ("x\n0.4312\n0.5\n", "x\n0.431249\n0.500049\n", "pass"),
         ("x\n0.4312\n0.5\n", "x\n0.431249\n0.5004\n", "fail"),

@@ -74,8 +74,8 @@ def _align_with_array(r: Array, python: Array | Items, place: Place) -> Iterator
         isinstance(python, Frame)
         and len(r.shape) == 1
         and r.names[0]
-        and python.rows > 1
         and (groups := as_groups(python, r))
+        and (python.rows > 1 or groups.names == r.names)
     ):
         yield from align_arrays(r, groups, place)
     elif (

@@ -31,12 +31,13 @@ def align_arrays(r: Array, python: Array, place: Place) -> Iterator[Piece]:
             r = _without_row_numbers(r, axis, place)
             continue
         if not _distinct(r_names) or not _distinct(python_names):
-            yield from _unlike_in_order(r, python, axis, place)
+            yield from () if _holds_terms(r, place) else _unlike_in_order(r, python, axis, place)
             continue
         if _holds_terms(r, place) and (axis == 0 or r.names[0] == r.names[1]):
             matches = _pair_the_rest(r, python, axis, matches)
         elif axis == 1 and r.role is None and len(r.shape) == 2 and r.shape[0] == python.shape[0]:
             yield from _guess_columns(r, python, matches, place)
+        matches = dict(sorted(matches.items()))
         yield from _unmatched(r, python, axis, matches, place)
         r, python = _select(r, axis, list(matches)), _select(python, axis, list(matches.values()))
     if r.shape != python.shape:

@@ -7,8 +7,16 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from rparity.parity.compare.dates import parse_times
 from rparity.parity.compare.intervals import INTERVAL
-from rparity.parity.compare.names import LEVEL_SPELLINGS, NUMBER, match_names, spells_a_number
+from rparity.parity.compare.names import (
+    INTERCEPT,
+    LEVEL_SPELLINGS,
+    NUMBER,
+    TERM_SPELLINGS,
+    match_names,
+    spells_a_number,
+)
 from rparity.parity.compare.pieces import quote
 from rparity.parity.content import Column, Numbers, is_na
 
@@ -107,6 +115,7 @@ def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
         theirs = set(python.labels)
         spare = [label for label in codes if label not in theirs]
         spellings = LEVEL_SPELLINGS if "factor" in (r.type, python.type) else ()
+        spellings = TERM_SPELLINGS if INTERCEPT in codes else spellings
         codes |= {label: code for code, label in enumerate(new, start=len(r.labels) + 1)}
         codes |= {new[j]: codes[spare[k]] for k, j in match_names(spare, new, spellings).items()}
     return left, python.look_up([codes[label] for label in python.labels])
@@ -114,17 +123,10 @@ def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
 
 def _seconds(column: Column, by_clock: bool) -> Numbers:
     if column.is_text:
-        return column.look_up([_parse_time(label) for label in column.labels])
+        return column.look_up(parse_times(column.labels, UNLIKE_ANY))
     if column.type == "date":
         return column.cells * DAY
     return column.clock if by_clock and column.clock is not None else column.cells
-
-
-def _parse_time(text: str) -> float:
-    try:
-        return (datetime.fromisoformat(text).replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds()
-    except ValueError:
-        return UNLIKE_ANY
 
 
 def show_cell(column: Column, position: int, digits: int = 17) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from rparity.errors import InputError, suggestion
 from rparity.parity.compare.columns import ColumnMatch, column_pairs, match_by_name, pair_columns, paired_columns
-from rparity.parity.compare.guessing import guessed
+from rparity.parity.compare.guessing import are_other_labels, guessed
 from rparity.parity.compare.keys import match_rows, row_identities, show_key
 from rparity.parity.compare.labels import match_labels, numbers_rows
-from rparity.parity.compare.names import FRAME_SPELLINGS, match_names
+from rparity.parity.compare.names import FRAME_SPELLINGS, INTERCEPT, match_names
 from rparity.parity.compare.pieces import (
     ONLY_IN_PYTHON,
     ONLY_IN_R,
@@ -98,6 +98,11 @@ def _rows_by_name(r: Frame, python: Frame, place: Place) -> RowPairs | Mismatch 
         matches = next((found for found in tried if len(found) == r.rows), None)
     if matches is None or ours == theirs:
         return None
+    if INTERCEPT in ours and theirs:
+        # A port may name a term in its own way.
+        rest = [k for k in range(r.rows) if k not in matches], sorted(set(range(r.rows)) - set(matches.values()))
+        if not any(are_other_labels(ours[k], theirs[j]) for k, j in zip(*rest, strict=True)):
+            matches = dict(sorted([*matches.items(), *zip(*rest, strict=True)]))
     if len(matches) == r.rows:
         return np.arange(r.rows), np.array(list(matches.values()), np.intp)
     taken, row = set(matches.values()), next(k for k in range(r.rows) if k not in matches)

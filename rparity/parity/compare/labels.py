@@ -40,8 +40,17 @@ def match_labels(
         return None
     if any(all(map(PLACEHOLDER.fullmatch, names)) for names in (r, python)) and not set(r) & set(python):
         return None
-    from_data = r_role in ("counts", "groups")
-    return match_names(r, python, GROUP_SPELLINGS if from_data else COLUMN_SPELLINGS, place.renames(r))
+    if r_role in ("counts", "groups"):
+        return match_names(r, python, GROUP_SPELLINGS, place.renames(r))
+    if len(set(r)) < len(r) and len(set(python)) == len(python) and set(r).isdisjoint(python):
+        # As from rates[grade]: the names are those of the table that was looked in, and not of the rows.
+        return None
+    matches = match_names(r, python, COLUMN_SPELLINGS, place.renames(r))
+    # c(slope = coef(fit)[2]) is named slope.x.
+    given = ["" if k in matches else name.partition(".")[0] for k, name in enumerate(r)]
+    taken = set(matches.values())
+    spare = ["" if j in taken or NUMBER.fullmatch(name) else name for j, name in enumerate(python)]
+    return dict(sorted((matches | match_names(given, spare)).items())) if any(given) and any(spare) else matches
 
 
 def numbers_rows(names: Names, place: Place, role: str | None = None) -> bool:

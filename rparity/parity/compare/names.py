@@ -111,6 +111,7 @@ def _without_x(name: str) -> str:
 VARIABLE_SPELLINGS: tuple[Spelling, ...] = (str, same_separators, _folded_variable)
 LEVEL_SPELLINGS: tuple[Spelling, ...] = (str, level_spelling)
 GROUP_SPELLINGS: tuple[Spelling, ...] = (*LEVEL_SPELLINGS, _as_share, _as_number)
+TERM_SPELLINGS: tuple[Spelling, ...] = (str, term_spelling, _folded_term)
 COLUMN_SPELLINGS: tuple[Spelling, ...] = (
     str, label_spelling, same_separators, term_spelling, _folded_term, _as_share, _as_number, _statistic,
 )  # fmt: skip

@@ -1,6 +1,7 @@
 """The absolute tolerance: how far from zero rounding alone can leave a number, given how it was made."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rparity.parity.content import Array, Model, Numbers
 from rparity.parity.rules import DEFAULT_TOLERANCE
 
 # Some hundreds of roundings, as a share of the numbers that were added or subtracted.
-ROUNDING = 1e-13
+ROUNDING, ROUNDINGS = 1e-13, 100
 # What solving leaves of a column's typical size: an iteration stops short, and a matrix may be ill-conditioned.
 SOLVING = DEFAULT_TOLERANCE.atol
 # glm() stops when the deviance moves by less than 1e-8, which settles a coefficient to this share of its error.
@@ -20,7 +21,7 @@ CONVERGENCE = 1e-7
 LARGEST_NOISE = 1e-4
 # Rounding at the scale of 1 leaves nothing this small, so a file that holds less means it.
 SMALLEST_NOISE = 1e-18
-SHORTEST_COLUMN = 8
+SHORTEST_COLUMN, MAX_NAMED_PARTS = 8, 200
 # Columns whose sizes are further apart than this make a slope that is small by its units.
 UNLIKE_UNITS = 1e6
 
@@ -43,6 +44,8 @@ KEEPING = ADDING | {
 }  # fmt: skip
 CANCELLING = {"-", "diff", "scale", "resid", "residuals", "solve", "cor", "cov", "%*%", "crossprod"}
 RESCALING = {"/", "scale", "cor", "solve", "lm", "glm", "prcomp", "poly", "log"}
+SUMS = {"sum", "cumsum", "colSums", "crossprod", "%*%"}
+LITERAL = re.compile(r"(?<![\w.])\d+\.?\d*(?:[eE][-+]?\d+)?")
 COEFFICIENTS = {"coef", "coefficients"}
 
 
@@ -51,14 +54,14 @@ def noise(strip: Strip, origin: Origin) -> Numbers:
     cells = np.nan_to_num(strip.r.cells, posinf=0, neginf=0)
     if strip.place.models and (in_model := _in_a_model(strip, strip.place.models[0])) is not None:
         return in_model
-    layout, allowed = strip.layout, np.zeros(cells.size)
+    layout, allowed = strip.layout, _of_coefficients(cells, origin)
     names = layout.names[-1]
     # The cells of a named vector, and the named columns of a matrix, may each be made their own way.
-    if names and len(names) <= SHORTEST_COLUMN * 4 and strip.place.steps[-1:] != names:
+    if names and len(names) <= MAX_NAMED_PARTS and strip.place.steps[-1:] != names:
         size = cells.size // len(names)
         for k, name in enumerate(names):
             part = slice(k * size, (k + 1) * size)
-            allowed[part] = _noise(cells[part], cells, layout, Origin(origin.value, (*origin.steps, name)))
+            allowed[part] += _noise(cells[part], cells, layout, Origin(origin.value, (*origin.steps, name)))
         return allowed
     return allowed + _noise(cells, cells, layout, origin)
 
@@ -81,18 +84,31 @@ def _noise(cells: Numbers, whole: Numbers, layout: Array, origin: Origin) -> Num
         return np.where(meant, 0, max(floor, _column_noise(cells, layout, origin)))
     if all(map(_keeps_digits, _sources(origin))):
         return np.where(cells == 0, 0 if any(map(TAILS.fullmatch, origin.words)) else floor, 0)
-    inputs = max(own, max(_input_sizes(origin), default=1))
-    if origin.all_words & RESCALING:
-        inputs = max(inputs, 1)
-    if origin.words & COEFFICIENTS and INTERCEPT not in origin.steps and (sizes := _input_sizes(origin)):
+    if origin.words & COEFFICIENTS and INTERCEPT not in origin.steps and (sizes := _input_sizes(origin.ancestry())):
         # A slope is in units of one column over another.
         return floor * min(1, min(sizes) / max(sizes) * UNLIKE_UNITS)
-    if origin.words & COEFFICIENTS or "/" in origin.code or "/" in origin.unseen_words:
-        return max(floor, _column_noise(cells, layout, origin))
-    share = SOLVING if "glm" in origin.all_words and _cancels(origin) else ROUNDING
-    noise = min(ROUNDING * inputs, LARGEST_NOISE)
-    least = max(min(share * (inputs or 1), SOLVING), _column_noise(cells, layout, origin))
-    return np.where(np.abs(cells) <= noise, max(noise, least), least)
+    if not origin.all_words & RESCALING:
+        literals = [min(float(number), 1) for number in LITERAL.findall(origin.code)]
+        floor = min(floor, ROUNDING * (max([own, *(_input_sizes(origin.ancestry()) or literals)]) or 1))
+    least = max(floor, _column_noise(cells, layout, origin))
+    if not (subtracted := _subtracted(origin)):
+        return least
+    inputs = max([own, *_input_sizes(subtracted, summed=bool(origin.words & SUMS))])
+    if "glm" in origin.all_words:
+        least = max(least, SOLVING * min(inputs, 1))
+    cancelled = min(ROUNDING * inputs, LARGEST_NOISE)
+    return np.where(np.abs(cells) <= cancelled, max(cancelled, least), least)
+
+
+def _subtracted(origin: Origin) -> list[Origin]:
+    """The values whose differences the cells are, or are a sum of. None where a quotient has changed their scale."""
+    found = []
+    for source in (origin, *(origin.parents if origin.words & (ADDING | {"max", "abs"}) else ())):
+        if "/" in source.code or source.words & {"scale", "cor", "cov", "solve", *COEFFICIENTS}:
+            break
+        if _cancels(source):
+            found += [source, *source.parents]
+    return found
 
 
 def _column_noise(cells: Numbers, layout: Array, origin: Origin) -> float:
@@ -137,15 +153,27 @@ def _cancels(origin: Origin) -> bool:
     return bool(subtracts or origin.words & (CANCELLING - {"-"}))
 
 
-def _input_sizes(origin: Origin) -> list[float]:
-    """The size of each column that went in, or of its sum where it was summed."""
+def _input_sizes(sources: Iterable[Origin], summed: bool = False) -> list[float]:
+    """The size of each column that went in. A sum of many numbers gathers the rounding of each."""
     sizes = []
-    for source in list(origin.ancestry())[1:]:
-        for _, column in number_columns(source.content):
+    for source in list(sources)[1:]:
+        content = source.content
+        content = (content.get("fitted.values") if isinstance(content, Model) else None) or content
+        for _, column in number_columns(content):
             finite = np.abs(column.cells[np.isfinite(column.cells)])
-            summed = origin.words & {"sum", "cumsum", "colSums", "crossprod", "%*%"}
-            sizes.append(max(finite.max(initial=0), finite.sum() / 100 if summed else 0))
+            sizes.append(max(finite.max(initial=0), finite.sum() / ROUNDINGS if summed else 0))
     return [float(size) for size in sizes if size]
+
+
+def _of_coefficients(cells: Numbers, origin: Origin) -> Numbers:
+    """For each cell that is a coefficient of a fit that it was made from, what it would get inside that fit."""
+    allowed = np.zeros(cells.size)
+    for model in origin.models if cells.size <= MAX_NAMED_PARTS else ():
+        estimates, errors = model.get("coefficients"), model.get("std.errors")
+        if isinstance(estimates, Array) and isinstance(errors, Array) and estimates.shape == errors.shape:
+            settled = np.minimum(CONVERGENCE * np.nan_to_num(errors.column.cells), SOLVING)
+            allowed = np.maximum(allowed, ((cells[:, None] == estimates.column.cells) * settled).max(1, initial=0))
+    return allowed
 
 
 def _in_a_model(strip: Strip, model: Model) -> Numbers | None:

@@ -1,6 +1,7 @@
 """Text and workbooks. What a program wrote is read by polars; what a person shaped, as every command reads it."""
 
 import io
+import mmap
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,7 @@ from rparity.tables.text_file import checked_encoding, decode
 from rparity.tables.workbook import workbook_kind
 
 MAX_THREADS = 4
+QUOTED_NA = "\0NA"
 FRACTION = re.compile(r"-?(0|[1-9]\d*)\.\d+([eE][-+]?\d+)?")
 
 
@@ -65,10 +67,12 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
     ]
     has_header = layout.has_header if layout.has_header is not None else likely_has_header(layout)
 
+    source = _with_quoted_na_marked(path, layout.separator)
+
     def read(fractions: Sequence[bool], has_header: bool, null_values: Sequence[str]) -> pl.DataFrame:
         types = [pl.Float64 if k < len(fractions) and fractions[k] else pl.String for k in range(len(layout.first))]
         return pl.read_csv(
-            path,
+            source,
             has_header=False,
             skip_rows=has_header,
             separator=layout.separator,
@@ -86,20 +90,37 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
         has_header = not has_header
         table = read((), has_header, markers)
     TO_COMPARE.check(path.name, *table.shape)
-    absent = pl.all_horizontal(pl.all().is_null())
+    absent, kept = pl.all_horizontal(pl.all().is_null()), None
     if table.width > 1 and not (like and like.rows == table.height) and table.select(absent.any()).item():
-        table = table.filter(~read((), has_header, ()).select(absent).to_series())
+        kept = ~read((), has_header, ()).select(absent).to_series()
+    for k, name in enumerate(layout.first if has_header else ()):
+        theirs = like.get(name) if like else None
+        if isinstance(theirs, Array) and "NA" in theirs.column.labels and table.dtypes[k] == pl.String:
+            table = table.with_columns(read((), has_header, ()).to_series(k).replace("NA", QUOTED_NA))
+    table = table if kept is None else table.filter(kept)
     waiting = dict(enumerate(table))
     del table
 
     def column(k: int) -> Column:
         series = waiting.pop(k)
         parsed = with_last_digit(column_of(series), samples[k]) if series.dtype == pl.Float64 else None
-        return parsed or typed_column(series, decimal, like)
+        if parsed or not (series == QUOTED_NA).any():
+            return parsed or typed_column(series, decimal, like)
+        found = typed_column(series.replace(QUOTED_NA, None), decimal, like)
+        return typed_column(series.replace(QUOTED_NA, "NA"), decimal, like) if found.is_text else found
 
     with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_THREADS)) as pool:
         columns = list(pool.map(column, range(len(waiting))))
     return _frame(layout.first if has_header else [""] * len(columns), columns, has_header and not layout.first[0])
+
+
+def _with_quoted_na_marked(path: Path, separator: str) -> Path | bytes:
+    """R writes the text NA, Namibia's code, in quotation marks, and a missing value without."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if content.find(b'"NA"') < 0:
+            return path
+        edge = re.escape(separator.encode()) + rb"\r\n"
+        return re.sub(rb'(?<![^%s])"NA"(?![^%s])' % (edge, edge), QUOTED_NA.encode(), content)
 
 
 def _decimal(name: str, layout: Layout, markers: Sequence[str]) -> str:

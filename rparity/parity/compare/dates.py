@@ -1,0 +1,28 @@
+"""Dates that one side holds as text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+
+EPOCH = datetime(1970, 1, 1)
+DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%d-%b-%Y", "%d %b %Y", "%d%b%Y")
+SPELLINGS = tuple(day + time for day in DAYS for time in ("", " %H:%M", " %H:%M:%S"))
+
+
+def parse_times(texts: Sequence[str], unknown: float) -> list[float]:
+    """Seconds from 1970, by the clock. Besides ISO's, a spelling is taken only if no other fits all the texts."""
+    seconds = [_from_iso(text, unknown) for text in texts]
+    if set(seconds) != {unknown}:
+        return seconds
+    readings = set()
+    for spelling in SPELLINGS:
+        with suppress(ValueError):
+            readings.add(tuple((datetime.strptime(text, spelling) - EPOCH).total_seconds() for text in texts))
+    return list(readings.pop()) if len(readings) == 1 else seconds
+
+
+def _from_iso(text: str, unknown: float) -> float:
+    try:
+        return (datetime.fromisoformat(text).replace(tzinfo=None) - EPOCH).total_seconds()
+    except ValueError:
+        return unknown
