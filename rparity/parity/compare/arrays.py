@@ -81,7 +81,8 @@ def _unlike_in_order(r: Array, python: Array, axis: int, place: Place) -> Iterat
 
 
 def _holds_terms(r: Array, place: Place) -> bool:
-    of_a_fit = place.value is not None and not place.value.uses.isdisjoint(("coef", "coefficients"))
+    uses = place.value.uses if place.value else frozenset()
+    of_a_fit = bool(uses & {"coef", "coefficients"}) and not uses & {"c", "setNames", "names", "sapply", "rbind"}
     return r.role is None and (INTERCEPT in (r.names[0] or ()) or place.models is not None or of_a_fit)
 
 
