@@ -12,9 +12,11 @@ from unittest import mock
 from oracle import FIXTURES
 
 from rparity.parity.comparison import compare
+from rparity.parity.flow.files import state_of_tables
+from rparity.parity.port import read_port
 from rparity.parity.python_recorder.checkpoints import RECORDING
 from rparity.parity.python_recorder.session import record
-from rparity.parity.reference import load_reference, read_trace
+from rparity.parity.reference import load_reference
 from rparity.parity.rules import Rules
 from rparity.parity.trace import Trace, Value
 from rparity.results.parity import Source
@@ -23,23 +25,34 @@ SCRIPTS = FIXTURES / "audit"
 PORTS = Path(__file__).parent / "parity" / "ports"
 
 
-def trace_port(code, cwd=SCRIPTS):
+def run_port(port, cwd=None, outputs=None):
+    """As `record_port`, but for a failure, which is returned as its JSON beside the port."""
+    home, main, modules = port.parent, sys.modules["__main__"], set(sys.modules)
     with (
         TemporaryDirectory() as name,
-        contextlib.chdir(cwd),
+        contextlib.chdir(cwd or home),
         contextlib.redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
         mock.patch.multiple(builtins, create=True, checkpoint=None, **{RECORDING: None}),
         mock.patch.multiple(sys, argv=[], path=list(sys.path), dont_write_bytecode=True),
     ):
-        folder, main = Path(name), sys.modules["__main__"]
-        (folder / "port.py").write_text(code, encoding="utf-8")
+        folder, before = Path(name), state_of_tables(home)
         try:
-            status = record(folder / "port.py", folder)
+            failed = record(port, folder)
         finally:
             sys.modules["__main__"] = main
-        assert status == 0, (folder / "failure.json").read_text()
-        return read_trace(folder, "port.py", code.encode())
+            for loaded in set(sys.modules) - modules:
+                if (getattr(sys.modules[loaded], "__file__", None) or "").startswith(str(home)):
+                    del sys.modules[loaded]
+        return read_port(folder, home, before, outputs), (folder / "failure.json").read_text() if failed else None
+
+
+def trace_port(code, cwd=SCRIPTS):
+    with TemporaryDirectory() as folder:
+        Path(folder, "port.py").write_text(code, encoding="utf-8")
+        port, failure = run_port(Path(folder, "port.py"), cwd)
+        assert failure is None, failure
+        return port.trace
 
 
 def audit(name, *edits):

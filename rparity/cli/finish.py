@@ -1,9 +1,12 @@
 """How every command that writes an output folder ends."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
+
+from rparity.errors import InputError
 
 if TYPE_CHECKING:
     from rparity.workflows.publish import Published
@@ -16,10 +19,17 @@ def list_files(published: "Published") -> None:
         print(f"Wrote {path}")
 
 
+def rules_file(published: "Published") -> Path | None:
+    """The rules that would pair or waive what was missed."""
+    return next((path for path in published.files if path.match("rules*.toml")), None)
+
+
 def finish(published: "Published") -> None:
-    """List the files and set the exit status. A failed check outranks a missing PDF."""
+    """List the files and set the exit status. A script's error outranks a failed check, and that a missing PDF."""
     list_files(published)
-    if published.results.verdict == "fail":
+    if published.results.parity and published.results.parity.errors:
+        raise InputError("\nrparity: ".join(published.results.parity.errors))
+    if published.results.verdict in ("fail", "incomplete"):
         if published.pdf_error:
             print(f"rparity: {published.pdf_error}", file=sys.stderr)
         raise typer.Exit(FAILED)

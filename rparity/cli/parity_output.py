@@ -1,4 +1,6 @@
-"""Parity in the terminal: the first divergence, then each value, then what is not covered."""
+"""Parity in the terminal: the first divergence, each value, the guessed pairs, and R's results that were missed."""
+
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -7,14 +9,17 @@ from rich.table import Table
 from rich.text import Text
 
 from rparity.parity.findings import NO_CAUSE, NO_CAUSE_MEND, NOTHING_COMPARED, NOTHING_COMPARED_MEND, headline
-from rparity.results.parity import ComparedValue, FirstDivergence, Parity
+from rparity.results.parity import ComparedValue, Coverage, FirstDivergence, GuessedPair, Parity
 
 STYLES = {"exact": "green", "within tolerance": "green", "accepted": "yellow", "different": "bold red"}
 MAX_VALUES = 40
-MAX_NOT_COVERED = 12
+MAX_LISTED = 12
 
 
-def print_parity(parity: Parity, first: FirstDivergence | None, console: Console | None = None) -> None:
+def print_parity(
+    parity: Parity, first: FirstDivergence | None, rules: Path | None = None, console: Console | None = None
+) -> None:
+    """`rules` is the file of rules for the results that were missed."""
     console = console or Console()
     if first:
         print_divergence(first, console)
@@ -28,16 +33,58 @@ def print_parity(parity: Parity, first: FirstDivergence | None, console: Console
             )
         if value.rating == "accepted":
             _say(console, f"`{value.name}` is accepted: {value.accepted_reason}")
-    for side, owner in (("r", "R"), ("python", "Python")):
-        names = list(dict.fromkeys(gap.name for gap in parity.not_covered if gap.side == side))
-        if names:
-            more = f" and {len(names) - MAX_NOT_COVERED:,} more" if len(names) > MAX_NOT_COVERED else ""
-            _say(console, f"Not covered in {owner}: {', '.join(names[:MAX_NOT_COVERED])}{more}.")
+    _print_capped(console, [_guess(guess) for guess in parity.guesses])
+    notes = [
+        f"Note: `{n.name}` ({n.r_source}) differs from the port's ({n.python_source})."
+        for n in parity.inner_differences
+    ]
+    _print_capped(console, notes)
+    _print_not_covered(parity, console)
+    if parity.coverage:
+        print_coverage(parity.coverage, rules, console)
     print_parity_verdict(parity, console)
 
 
+def print_coverage(coverage: Coverage, rules: Path | None, console: Console) -> None:
+    for limit in coverage.limits:
+        _say(console, limit)
+    if coverage.r_files_read:
+        _say(console, f"The port reads files that R wrote: {', '.join(coverage.r_files_read)}.")
+    missed = [
+        f"Missed: `{result.name}` ({result.source}). {result.reason}"
+        + (f" Nearest in the port: `{result.candidate}` ({result.candidate_source})." if result.candidate else "")
+        for result in coverage.missed
+    ]
+    _print_capped(console, missed, "yellow", MAX_VALUES)
+    if rules:
+        _say(console, f"The rules to pair or waive {'it' if len(missed) == 1 else 'them'} are in {rules}.")
+    _say(console, coverage.tally)
+
+
 def print_parity_verdict(parity: Parity, console: Console) -> None:
-    _say(console, _verdict(parity), "bold green" if parity.derived_verdict() == "pass" else "bold red")
+    style = {"pass": "bold green", "incomplete": "bold yellow"}.get(parity.derived_verdict(), "bold red")
+    _say(console, _verdict(parity), style)
+
+
+def _guess(guess: GuessedPair) -> str:
+    rule = ", ".join(guess.rule.splitlines()[1:])
+    return f"Guessed by {guess.basis}: `{guess.name}` is the port's `{guess.python_name}`. As a rule: {rule}"
+
+
+def _print_capped(console: Console, lines: list[str], style: str = "", limit: int = MAX_LISTED) -> None:
+    for line in lines[:limit]:
+        _say(console, line, style)
+    if len(lines) > limit:
+        _say(console, f"… and {len(lines) - limit:,} more, which results.json lists.", style)
+
+
+def _print_not_covered(parity: Parity, console: Console) -> None:
+    missed = {result.name for result in parity.coverage.missed} if parity.coverage else set()
+    for side, owner in (("r", "R"), ("python", "Python")):
+        gaps = (gap.name for gap in parity.not_covered if gap.side == side)
+        if names := list(dict.fromkeys(name for name in gaps if side != "r" or name not in missed)):
+            more = f" and {len(names) - MAX_LISTED:,} more" if len(names) > MAX_LISTED else ""
+            _say(console, f"Not covered in {owner}: {', '.join(names[:MAX_LISTED])}{more}.")
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -72,13 +119,13 @@ def _values_table(values: list[ComparedValue]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for title in ("value", "R line", "cells", "differ", "worst difference", "rating"):
         table.add_column(title, justify="left" if title in ("value", "rating") else "right", overflow="fold")
+    files = {value.r_source.file for value in values}
     shown = {id(value) for value in sorted(values, key=lambda value: value.rating != "different")[:MAX_VALUES]}
     for value in (value for value in values if id(value) in shown):
         worst = "" if value.worst_difference is None else f"{value.worst_difference:.2g}"
         counts = (f"{value.cells:,}", f"{value.differing_cells:,}") if value.cells else ("", "")
-        table.add_row(
-            _plain(value.name), str(value.r_source.line or ""), *counts, worst, Text(value.rating, STYLES[value.rating])
-        )
+        place = f"{Path(value.r_source.file).name} " * (len(files) > 1) + str(value.r_source.line or "")
+        table.add_row(_plain(value.name), _plain(place), *counts, worst, Text(value.rating, STYLES[value.rating]))
     if len(values) > MAX_VALUES:
         table.add_row(f"and {len(values) - MAX_VALUES:,} more")
     return table
@@ -90,6 +137,9 @@ def _verdict(parity: Parity) -> str:
     planted = f"{caught} of {len(parity.planted_errors)} planted errors were caught"
     if different:
         return f"Parity fails: {different:,} of {values:,} values {'differs' if different == 1 else 'differ'}."
+    if parity.derived_verdict() == "incomplete":
+        why = "a script stopped at an error" if parity.errors else "not every result of R's met a counterpart"
+        return f"Parity is incomplete: nothing that was compared differs, but {why}."
     if not parity.cells:
         return f"Parity fails. {NOTHING_COMPARED} {NOTHING_COMPARED_MEND}"
     if parity.derived_verdict() == "fail":

@@ -12,11 +12,11 @@ import pytest
 from rparity.errors import InputError, RparityError, suggestion
 from rparity.files import read_settings
 from rparity.parity.calling_code import source_at, trace_of_call
-from rparity.parity.compare.pairing import pair_values
+from rparity.parity.compare.wording import listed
 from rparity.parity.comparison import Comparison, compare
 from rparity.parity.findings import explanation
 from rparity.parity.recording import record_script
-from rparity.parity.reference import Reference, load_manifest, load_reference, sha256_of
+from rparity.parity.reference import Reference, load_manifest, load_reference
 from rparity.parity.rules import Rules
 from rparity.parity.trace import Trace, Value
 
@@ -51,11 +51,11 @@ class ReferenceCheck:
             rules = read_settings(self.folder / config, Rules) if config else Rules()
             python = trace_of_call({**(values or {}), **named}, sys._getframe(1))
             python = replace(python, values=(*self.checkpoints, *python.values))
-            comparison = compare(reference.trace, python, _rules_for(rules, python))
+            comparison = compare(reference.trace, python, _rules_for(rules, python), only_given=True)
         except RparityError as error:
             problem: str | None = str(error)
         else:
-            problem = _problem(comparison, reference.trace, python, rules)
+            problem = _problem(comparison, reference.trace, python)
         if problem:
             pytest.fail(problem, pytrace=False)
         return comparison
@@ -67,20 +67,24 @@ class ReferenceCheck:
 
     def _reference(self, path: Path) -> Reference:
         if path.is_dir():
-            folder, script = path, path.parent / load_manifest(path).script
+            manifest = load_manifest(path)
+            folder, script = path, path / (manifest.home or "..") / manifest.script
         elif path.is_file():
             folder, script = path.with_suffix(".reference"), path
         else:
             raise InputError(f"{path}: no such file.")
         if self.recorded is not None and folder.resolve() not in self.recorded and script.is_file():
-            record_script(script, folder, rscript=self.rscript)
+            arguments = manifest.arguments if path.is_dir() else []
+            record_script(script, folder, rscript=self.rscript, arguments=arguments)
             self.recorded.add(folder.resolve())
         if not folder.exists():
             raise InputError(f"{script.name} has no reference yet. {RECORD_AGAIN}")
         reference = load_reference(folder)
-        # By content, as a checkout gives every file a new date.
-        if script.is_file() and sha256_of(script) != reference.manifest.script_sha256:
-            raise InputError(f"{folder.name} is older than {script.name}, which has changed since. {RECORD_AGAIN}")
+        if changed := reference.changed_files(script.parent):
+            has = "has" if len(changed) == 1 else "have"
+            raise InputError(
+                f"{folder.name} is older than {listed(changed)}, which {has} changed since. {RECORD_AGAIN}"
+            )
         return reference
 
 
@@ -90,20 +94,18 @@ def _rules_for(rules: Rules, python: Trace) -> Rules:
     return rules.model_copy(update={"rules": kept})
 
 
-def _problem(comparison: Comparison, r: Trace, python: Trace, rules: Rules) -> str | None:
-    """A value that a test asserts must be compared: it cannot pass as not covered."""
+def _problem(comparison: Comparison, r: Trace, python: Trace) -> str | None:
+    """A value that a test asserts must really be compared."""
     if comparison.first_divergence:
         return explanation(comparison.first_divergence)
-    pairing = pair_values(r, python, rules)
-    for value, *_ in pairing.only_python:
-        if value.visit is None:
+    paired = {pair.python.whole for pair in comparison.pairs}
+    for value in python.values:
+        if value.visit is None and value not in paired:
             known = [other.name for other in r.values]
             return f"The R script has no value named {value.name!r}.{suggestion(value.name, known)}"
-    compared = {value.name for value in comparison.parity.values}
-    for (value, *_), _ in pairing.pairs:
-        if value.name not in compared:
-            reasons = [gap.reason for gap in comparison.parity.not_covered if gap.name.startswith(value.name)]
-            return f"`{value.name}` could not be compared. {next(iter(reasons), '')}"
+    for result in comparison.parity.coverage.missed if comparison.parity.coverage else ():
+        return f"`{result.name}` could not be compared in full. {result.reason}"
     if comparison.verdict != "pass":
+        compared = comparison.parity.cells
         return "A planted error was not caught." if compared else "Nothing was compared: give at least one value."
     return None

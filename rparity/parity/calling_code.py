@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from rparity.parity.python_recorder.session import names_read, root_names, targets_of
+from rparity.parity.python_recorder.syntax import names_read, root_names, targets_of
 from rparity.parity.trace import Trace, Value
 from rparity.results.parity import Source
 

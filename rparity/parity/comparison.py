@@ -1,30 +1,52 @@
 """The one comparer: R's trace beside Python's."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rparity.parity.compare.outcome import Fault, Outcome, compare_visits
-from rparity.parity.compare.pairing import Pairing, pair_values
+from rparity.parity.compare.outcome import Outcome
 from rparity.parity.compare.pieces import ONLY_IN_PYTHON, ONLY_IN_R
 from rparity.parity.compare.planting import plant_errors
 from rparity.parity.compare.reconciliation import reconcile_frames
+from rparity.parity.compare.reshaping import describe
 from rparity.parity.compare.rule_check import check_rules
 from rparity.parity.compare.wording import compared_value, summarise
 from rparity.parity.content import Uncaptured
-from rparity.parity.diagnose.diagnosis import Diagnoser
+from rparity.parity.divergence import Divergences
+from rparity.parity.matching.by_name import pair_the_rest_by_name
+from rparity.parity.matching.coverage import Judge
+from rparity.parity.matching.pairs import Matches, Pair
+from rparity.parity.matching.search import Found, pair_traces
+from rparity.parity.matching.suggestions import Suggestion, guessed_pairs, rules_for_missed, suggest
 from rparity.parity.rules import Rules
-from rparity.parity.trace import Trace
+from rparity.parity.trace import Trace, Value
 from rparity.results.base import Verdict
-from rparity.results.parity import Diagnosis, FirstDivergence, NotCovered, Parity, Side
+from rparity.results.parity import (
+    ComparedValue,
+    Coverage,
+    FirstDivergence,
+    InnerDifference,
+    NotCovered,
+    Parity,
+    Result,
+    Side,
+)
 
-MAX_DIAGNOSES = 20
 MAX_GAPS_IN_A_VALUE = 20
+RESULT_KINDS = {"file": "written file", "saved": "saved object", "printed": "print", "checkpoint": "checkpoint"}
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """`rules` is the TOML that would pair or waive each result that was missed."""
+
     parity: Parity
     first_divergence: FirstDivergence | None
+    pairs: tuple[Pair, ...] = ()
+    rules: str | None = None
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [pair.outcome for pair in self.pairs]
 
     @property
     def verdict(self) -> Verdict:
@@ -32,54 +54,92 @@ class Comparison:
 
 
 def compare(
-    r: Trace, python: Trace, rules: Rules | None = None, *, in_step: Collection[str] = (), reconcile: bool = True
+    r: Trace,
+    python: Trace,
+    rules: Rules | None = None,
+    *,
+    in_step: Collection[str] = (),
+    reconcile: bool = True,
+    only_given: bool = False,
+    diagnose: bool = True,
 ) -> Comparison:
-    """`in_step` names values that have one row for each turn of a loop: the earliest row diverges first."""
-    rules = rules or Rules()
-    check_rules(rules, r, python)
-    pairing = pair_values(r, python, rules)
-    outcomes = [compare_visits(left, right, rules.about(left[0].name)) for left, right in pairing.pairs]
-    compared = [outcome for outcome in outcomes if outcome.cells or outcome.faults]
-    diverging = _in_order_of_divergence(compared, r, in_step)
-    diagnoser = Diagnoser(r, python, compared)
-    follows = {
-        outcome: diagnoser.made_from(fault, [o for o, _ in diverging[:k]])
-        for k, (outcome, fault) in enumerate(diverging)
-    }
-    roots = [(outcome, fault) for outcome, fault in diverging if not follows[outcome]][:MAX_DIAGNOSES]
-    diagnoses = {outcome: diagnoser.diagnose(outcome, fault) for outcome, fault in roots}
+    """`in_step` names values that have one row for each turn of a loop: the earliest row diverges first.
+
+    With `only_given`, the results are those of R's values that the port's are named after.
+    """
+    matches = Matches(r, python, rules or Rules())
+    if matches.rules.rules:
+        check_rules(matches.rules, r, replace(python, values=(*python.values, *matches.offered)))
+    found = pair_traces(matches, guessing=r.whole and not only_given)
+    if only_given:
+        pair_the_rest_by_name(matches)
+    results = [pair.r for pair in matches.pairs] if only_given else [value for value in r.values if value.is_result]
+    order = {value: position for position, value in enumerate(r.values)}
+    pairs = sorted(matches.pairs, key=lambda pair: order[pair.r.whole])
+    compared = [pair for pair in pairs if pair.outcome.cells or pair.outcome.faults]
+    outcomes = [pair.outcome for pair in compared]
+    divergences = Divergences(matches, compared, found.also_equal, in_step, diagnose)
+    coverage, suggestions = _coverage(matches, found, results)
     parity = Parity(
-        values=[compared_value(outcome, diagnoses.get(outcome), follows.get(outcome)) for outcome in compared],
-        not_covered=[*(gap for outcome in outcomes for gap in _gaps(outcome)), *_unpaired(pairing)],
-        reconciliations=reconcile_frames(compared) if reconcile else [],
-        planted_errors=plant_errors(compared),
+        values=_values(compared, divergences),
+        not_covered=list(dict.fromkeys([*(gap for pair in pairs for gap in _gaps(pair.outcome)), *_unpaired(matches)])),
+        reconciliations=reconcile_frames([p.outcome for p in compared if p.r.kind != "inner"]) if reconcile else [],
+        planted_errors=plant_errors(outcomes),
+        coverage=coverage,
+        guesses=list(dict.fromkeys(guess for pair in compared for guess in guessed_pairs(pair))),
+        inner_differences=list({(pair.r.scope, pair.r.name): _note(pair) for pair in found.notes}.values()),
     )
-    return Comparison(parity, _first_divergence(*roots[0], diagnoses[roots[0][0]]) if roots else None)
+    return Comparison(parity, divergences.first(), tuple(pairs), rules_for_missed(suggestions) if suggestions else None)
 
 
-def _in_order_of_divergence(outcomes: list[Outcome], r: Trace, in_step: Collection[str]) -> list[tuple[Outcome, Fault]]:
-    """Each value that differs, with its first fault."""
-    order = {id(value): k for k, value in enumerate(r.values)}
-    loop = min((k for k, value in enumerate(r.values) if value.name in in_step), default=0)
+def _values(pairs: list[Pair], divergences: Divergences) -> list[ComparedValue]:
+    """A print in a loop, or a variable of a function that is called again, is listed once: as its worst turn."""
+    turns: dict[object, list[Pair]] = {}
+    for pair in pairs:
+        turns.setdefault((pair.r.name, pair.r.kind, pair.r.scope), []).append(pair)
+    values = []
+    for same in turns.values():
+        worst = max(same, key=lambda p: (bool(p.outcome.unexcused), bool(p.outcome.faults) or p.outcome.worst or 0))
+        value = compared_value(worst.outcome, divergences.diagnoses.get(worst), divergences.follows.get(worst))
+        differing = sum(fault.positions.size for pair in same for fault in pair.outcome.faults)
+        values.append(
+            value.model_copy(update={"cells": sum(p.outcome.cells for p in same), "differing_cells": differing})
+        )
+    return values
 
-    def moment(fault: Fault) -> tuple[int, int, int]:
-        made = order[id(fault.r)]
-        return (loop, fault.row, made) if fault.r.name in in_step else (made, 0, 0)
 
-    firsts = [(outcome, min(faults, key=moment)) for outcome in outcomes if (faults := outcome.unexcused)]
-    return sorted(firsts, key=lambda first: moment(first[1]))
+def _coverage(matches: Matches, found: Found, asked: list[Value]) -> tuple[Coverage | None, list[Suggestion]]:
+    standings = Judge(matches, asked).standings()
+    if not standings and not matches.r.whole:
+        return None, []
+    # Several prints may all be missed for the want of one variable, which is told once.
+    missed = {standing.value.name: standing for _, standing in standings if standing.status == "missed"}
+    suggestions = suggest(list(missed.values()), matches, found.search)
+    candidates = {suggestion.standing.value.name: suggestion.candidate for suggestion in suggestions}
+    results = {}
+    for result, standing in standings:
+        value = standing.value if standing.status == "missed" else result
+        candidate = candidates.get(value.name) if standing.status == "missed" else None
+        results[value.name] = Result(
+            name=value.name,
+            kind=RESULT_KINDS.get(value.kind) or describe(value.content),
+            source=value.source,
+            status=standing.status,
+            reason=standing.reason,
+            candidate=candidate.name if candidate else None,
+            candidate_source=candidate.source if candidate else None,
+        )
+    return Coverage(results=list(results.values()), limits=[*matches.r.limits, *matches.python.limits]), suggestions
 
 
-def _first_divergence(outcome: Outcome, fault: Fault, diagnosis: Diagnosis | None) -> FirstDivergence:
-    return FirstDivergence(
-        name=fault.r.name,
-        line=fault.r.source.line,
-        python_name=fault.python.name,
-        r_source=fault.r.source,
-        python_source=fault.python.source,
-        summary=summarise(outcome, fault),
-        cell=fault.cells(1)[0],
-        **(diagnosis.model_dump() if diagnosis else {"cause": None}),
+def _note(pair: Pair) -> InnerDifference:
+    summary = summarise(pair.outcome, pair.outcome.faults[0])
+    return InnerDifference(
+        name=pair.r.name,
+        python_name=pair.python.name,
+        r_source=pair.r.source,
+        python_source=pair.python.source,
+        summary=summary,
     )
 
 
@@ -96,13 +156,16 @@ def _gaps(outcome: Outcome) -> Iterator[NotCovered]:
         yield NotCovered(name=name, side="r", source=sources["r"], reason="It is empty on both sides.")
 
 
-def _unpaired(pairing: Pairing) -> Iterator[NotCovered]:
-    sides: tuple[tuple[Side, list, str], ...] = (
-        ("r", pairing.only_r, ONLY_IN_R),
-        ("python", pairing.only_python, ONLY_IN_PYTHON),
+def _unpaired(matches: Matches) -> Iterator[NotCovered]:
+    """Of the top level. What is inside a function needs no counterpart."""
+    paired = {*matches.of, *matches.items, *(value.whole for value in matches.taken)}
+    sides: tuple[tuple[Side, tuple[Value, ...], str], ...] = (
+        ("r", matches.r.values, ONLY_IN_R),
+        ("python", matches.python.values, ONLY_IN_PYTHON),
     )
-    for side, groups, unpaired in sides:
-        for *_, value in groups:
+    for side, values, unpaired in sides:
+        listed = {v.name: v for v in values if v not in paired and v.kind in ("variable", "checkpoint", "file")}
+        for value in listed.values():
             reason = _sentence(value.content.reason) if isinstance(value.content, Uncaptured) else unpaired
             yield NotCovered(name=value.name, side=side, source=value.source, reason=reason)
 

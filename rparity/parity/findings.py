@@ -1,10 +1,11 @@
 """What a validator should read of a comparison: its criteria, and its findings."""
 
-from rparity.parity.compare.pieces import ONLY_IN_R
+from rparity.parity import format_1
 from rparity.parity.compare.wording import listed
 from rparity.parity.rules import STD_ERROR_REASON, Rule, Rules
-from rparity.results.base import Criterion, Finding
-from rparity.results.parity import FirstDivergence, Parity, Tolerance
+from rparity.parity.trace import Trace
+from rparity.results.base import Criterion, Finding, Severity
+from rparity.results.parity import Coverage, FirstDivergence, Parity, Tolerance
 
 NO_CAUSE = "No known cause fits these numbers."
 NO_CAUSE_MEND = "Read the two statements side by side, and add checkpoint(name, value) before them on both sides."
@@ -12,6 +13,9 @@ NOTHING_COMPARED = "No value of the R script has a counterpart in the port, so n
 NOTHING_COMPARED_MEND = (
     "Give the values the same names, pair them in a config, or call checkpoint(name, value) on both sides."
 )
+AFTER_AN_ERROR = "Mend the error, and audit again. Only what was made before it was compared."
+MISSED_MEND = "Make each in the port, or pair or waive it with a rule. The rules are written out beside this report."
+CONFIRM = "Confirm that the reason holds."
 
 
 def headline(first: FirstDivergence) -> str:
@@ -44,7 +48,7 @@ def parity_findings(parity: Parity, first: FirstDivergence | None) -> list[Findi
         if (found := value.diagnosis) and not (first and value.name == first.name):
             detail = f"{value.r_source}: {value.summary}. {found.evidence}"
             findings.append(_high(found.cause, f"{value.name} differs from R", detail, found.mend))
-    if not parity.cells and not first:
+    if not parity.cells and not first and parity.derived_verdict() == "fail":
         findings.append(_high("nothing-compared", "Nothing was compared", NOTHING_COMPARED, NOTHING_COMPARED_MEND))
     if missed := [error.path for error in parity.planted_errors if not error.caught]:
         detail = f"An error planted in {listed(missed)} was not caught."
@@ -53,27 +57,33 @@ def parity_findings(parity: Parity, first: FirstDivergence | None) -> list[Findi
         )
     for value in parity.rated("accepted"):
         detail = f"{value.r_source}: {value.summary}. The reason given: {value.accepted_reason}"
-        title, remedy = f"A difference in {value.name} is accepted", "Confirm that the reason holds."
-        findings.append(Finding(id="accepted-difference", severity="medium", title=title, detail=detail, remedy=remedy))
+        title = f"A difference in {value.name} is accepted"
+        findings.append(_finding("accepted-difference", "medium", title, detail, CONFIRM))
     return findings
 
 
-def coverage_findings(parity: Parity) -> list[Finding]:
-    """For an audit, where the scripts' authors decide what can be paired."""
-    compared = {value.name for value in parity.values}
-    unpaired = [
-        gap.name
-        for gap in parity.not_covered
-        if gap.side == "r" and gap.name not in compared and gap.reason == ONLY_IN_R
-    ]
-    if not unpaired or not parity.cells:
-        return []
-    detail = (
-        f"The port has no counterpart of {listed(unpaired)}, "
-        f"so the verdict says nothing of {'it' if len(unpaired) == 1 else 'them'}."
-    )
-    title = "Part of the R script is not covered"
-    return [Finding(id="not-covered", severity="low", title=title, detail=detail, remedy=NOTHING_COMPARED_MEND)]
+def coverage_findings(parity: Parity, r: Trace | None = None) -> list[Finding]:
+    """For an audit or two files, where R's results may have been missed."""
+    findings = [_high("script-error", "A script stopped at an error", error, AFTER_AN_ERROR) for error in parity.errors]
+    coverage = parity.coverage or Coverage(results=[])
+    if missed := [result.name for result in coverage.missed]:
+        title = f"{len(missed):,} of R's results {'was' if len(missed) == 1 else 'were'} not checked"
+        findings.append(_high("missed-results", title, f"The verdict says nothing of {listed(missed)}.", MISSED_MEND))
+    if unseeded := [value for value in (r.values if r else ()) if value.unseeded and value.name in missed]:
+        detail = f"`{unseeded[0].name}` rests on random numbers that R drew with no seed set, so no port can match it."
+        findings.append(_high("no-seed", "R draws with no seed", detail, "Call set.seed() in R before its first draw."))
+    accepted = {value.name for value in parity.rated("accepted")}
+    for result in (result for result in coverage.results if result.status == "waived" and result.name not in accepted):
+        detail = f"{result.source}: it was not compared in full. The reason given: {result.reason}"
+        findings.append(_finding("waived-result", "medium", f"{result.name} is waived", detail, CONFIRM))
+    if coverage.r_files_read:
+        detail = f"It reads {listed(coverage.r_files_read)}. Nothing that it only copies from there counts as compared."
+        remedy = "Confirm that the port is meant to start from these, as from R's saved draws."
+        findings.append(_finding("reads-r-output", "medium", "The port reads a file that R wrote", detail, remedy))
+    if format_1.LIMIT in coverage.limits:
+        title, remedy = "What R prints or writes was not checked", "Run `rparity record` again."
+        findings.append(_finding("format-1-reference", "low", title, format_1.LIMIT, remedy))
+    return findings
 
 
 def parity_criteria(rules: Rules, parity: Parity) -> list[Criterion]:
@@ -91,8 +101,8 @@ def _criterion(rule: Rule, rules: Rules) -> Criterion:
     terms = [
         f"compared with the port's {rule.python}" if rule.python else "",
         f"rows matched by {', '.join(rule.keys)}" if rule.keys else "",
-        tolerance_text(rules.about(rule.value).tolerance(rule.column)) if rule.sets_tolerance else "",
-        "any difference is accepted" if rule.accept else "",
+        tolerance_text(rule.over(rules.tolerance)) if rule.sets_tolerance else "",
+        "any difference is accepted, and a missing counterpart waived" if rule.accept else "",
     ]
     name = f"{rule.value}${rule.column}" if rule.column else rule.value
     return Criterion(name=name, threshold="; ".join(filter(None, terms)), reason=rule.reason or "None given.")
@@ -104,4 +114,8 @@ def tolerance_text(tolerance: Tolerance) -> str:
 
 
 def _high(id: str, title: str, detail: str, remedy: str) -> Finding:
-    return Finding(id=id, severity="high", title=title, detail=detail, remedy=remedy)
+    return _finding(id, "high", title, detail, remedy)
+
+
+def _finding(id: str, severity: Severity, title: str, detail: str, remedy: str) -> Finding:
+    return Finding(id=id, severity=severity, title=title, detail=detail, remedy=remedy, about="parity")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -30,11 +32,21 @@ class Session(BaseModel):
 
 
 @dataclass(frozen=True)
-class Wording:
-    """A printed line's words: those that the code spells out, and those that come from its values."""
+class Printed:
+    """How a value was printed. A line of text holds its numbers, each with a role: computed, shown or ignored.
 
+    `fixed` are the words that the code spells out, and `varying` the others. `shows` are the variables that are only
+    shown; with `glance`, no more than their shape or a sample is. `computed` says that something is worked out here.
+    """
+
+    is_line: bool = False
+    computed: bool = True
+    glance: bool = False
+    shows: tuple[Value, ...] = ()
     fixed: tuple[str, ...] = ()
     varying: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    percents: tuple[bool, ...] = ()
 
     @property
     def words(self) -> frozenset[str]:
@@ -47,8 +59,8 @@ class Value:
 
     `uses` are the names that its statements read, and `made_from` the values. `random` says that R's generator moved
     while it was made, and `unseeded` that it rests on draws for which no seed was set.
-    `shows` are the values that a print only shows; with `glance`, it shows no more than their shape or a sample.
-    `r_files` are the files of R's making that a port's value rests on.
+    `feeds` names the results that are made from it, where it is shown. `r_files` are the files of R's making that a
+    port's value rests on, or the one that R's value is. `part_of` is the value of which it is an item.
     """
 
     name: str
@@ -62,10 +74,33 @@ class Value:
     scope: str | None = None
     result: bool = False
     unseeded: bool = False
-    shows: tuple[Value, ...] = field(default=(), repr=False)
-    glance: bool = False
-    wording: Wording | None = None
+    printed: Printed | None = field(default=None, repr=False)
+    feeds: frozenset[str] = frozenset()
+    part_of: Value | None = field(default=None, repr=False)
+    long_statement: str | None = field(default=None, repr=False)
     r_files: frozenset[str] = frozenset()
+
+    @property
+    def statement(self) -> str:
+        """The code that made it, uncut and without comments."""
+        return self.long_statement or self.source.code
+
+    @property
+    def whole(self) -> Value:
+        return self.part_of.whole if self.part_of else self
+
+    @property
+    def is_result(self) -> bool:
+        return self.result or self.kind == "file"
+
+    def ancestors(self, stop: Container[Value] = ()) -> list[Value]:
+        """All that it was made from, the nearest first, but for `stop` and what lies only behind those."""
+        found, seen = [self], {self}
+        for value in found:
+            new = [source for source in value.made_from if source not in seen and source not in stop]
+            seen.update(new)
+            found += new
+        return found[1:]
 
     @classmethod
     def of(cls, name: str, value: Any, source: Source) -> Value:
@@ -87,6 +122,12 @@ class Trace:
     session: Session | None = None
     limits: tuple[str, ...] = ()
     whole: bool = False
+
+    @cached_property
+    def variables(self) -> dict[tuple[str | None, str], Value]:
+        """By their scope and name, as they last stood."""
+        found = (value for value in (*self.context, *self.values) if value.kind == "variable" and value.visit is None)
+        return {(value.scope, value.name): value for value in found}
 
     def __getitem__(self, name: str) -> Value:
         """The last value of that name, and one of the top level before any other."""

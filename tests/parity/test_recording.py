@@ -1,6 +1,5 @@
 """What each recorder captures, and how a script's failure is told."""
 
-import json
 import subprocess
 import sys
 import venv
@@ -12,7 +11,8 @@ from oracle import needs_r
 
 from rparity.errors import InputError
 from rparity.parity.content import is_na
-from rparity.parity.recording import PYTHON_RECORDER, record_port, record_script
+from rparity.parity.port import record_port
+from rparity.parity.recording import record_script
 from rparity.parity.reference import load_reference
 
 KINDS = load_reference(SCRIPTS / "kinds.reference").trace
@@ -112,7 +112,7 @@ def test_a_failing_r_script_is_told_in_its_own_words_and_keeps_the_old_reference
 def test_a_failing_port_is_told_in_its_own_words(tmp_path, code, message):
     (tmp_path / "port.py").write_text(code)
     with pytest.raises(InputError, match=message):
-        record_port(tmp_path / "port.py", time_limit=5)
+        raise record_port(tmp_path / "port.py", time_limit=5).failure
 
 
 def test_python_values_are_ordered_by_the_line_that_last_assigned_them():
@@ -129,12 +129,10 @@ def test_a_checkpoint_keeps_the_value_as_it_was():
     assert (cells(trace, "then"), cells(trace, "x")) == ([0], [1])
 
 
-def test_the_recorder_runs_alone_where_rparity_is_not_installed(tmp_path):
+def test_the_recorder_runs_alone_where_rparity_is_not_installed(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "bare", symlinks=sys.platform != "win32")
     python = next((tmp_path / "bare").glob("*/python"))
     (tmp_path / "port.py").write_text("from rparity import checkpoint\ncheckpoint('x', 2.5)")
     assert subprocess.run([python, "-c", "import numpy"], cwd=tmp_path, capture_output=True).returncode
     assert cells(record_port(tmp_path / "port.py", python=python).trace, "x") == [2.5]
-
-    subprocess.run([python, PYTHON_RECORDER, "port.py", "."], cwd=tmp_path, check=True)
-    assert [value["name"] for value in json.loads((tmp_path / "values.json").read_bytes())] == ["checkpoint", "x"]

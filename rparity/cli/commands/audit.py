@@ -4,14 +4,17 @@ from typing import Annotated
 
 import typer
 
-from rparity.cli.options import Logo, NoReport, Organisation, Templates, Title
+from rparity.cli.options import Logo, Narrative, NoReport, Organisation, Templates, Title
+from rparity.cli.script_options import PythonArguments, RArguments, split_arguments
 
 DAY = 86_400
 
 
 def command(
-    r: Annotated[Path, typer.Argument(metavar="SCRIPT.R|REFERENCE", help="The R script, or its reference.")],
-    port: Annotated[Path, typer.Argument(metavar="PORT.py", help="The Python script.")],
+    r: Annotated[Path, typer.Argument(metavar="R", help="An .R, .Rmd or .qmd file, or its reference.")],
+    port: Annotated[Path, typer.Argument(metavar="PORT", help="A .py or .ipynb file, or a package's folder.")],
+    r_args: RArguments = "",
+    python_args: PythonArguments = "",
     python: Annotated[str | None, typer.Option(metavar="PATH", help="The Python that runs the port.")] = None,
     rscript: Annotated[str | None, typer.Option(metavar="PATH", help="The Rscript that runs R.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("reports/audit"),
@@ -26,17 +29,19 @@ def command(
     organisation: Organisation = None,
     logo: Logo = None,
     templates: Templates = None,
+    narrative: Narrative = None,
     no_report: NoReport = False,
 ) -> None:
-    """Run an R script and its Python port, and name the first difference and its cause."""
-    from rparity.cli.finish import finish
+    """Run R's code and its Python port, and name the first difference and its cause."""
+    from rparity.cli.finish import finish, rules_file
     from rparity.cli.parity_output import print_parity
     from rparity.workflows.audit import Audit, run_audit
     from rparity.workflows.publish import ReportOptions
 
-    audit = Audit(r, port, config=config, python=python, rscript=rscript, time_limit=timeout, junit=junit)
-    options = ReportOptions(title, organisation, logo, templates, render=not no_report)
+    arguments = split_arguments(r_args, "--r-args"), split_arguments(python_args, "--python-args")
+    audit = Audit(r, port, *arguments, config=config, python=python, rscript=rscript, time_limit=timeout, junit=junit)
+    options = ReportOptions(title, organisation, logo, templates, render=not no_report, narrative=narrative)
     published = run_audit(audit, out, options, lambda step: print(step, file=sys.stderr))
     assert published.results.parity is not None
-    print_parity(published.results.parity, published.results.first_divergence)
+    print_parity(published.results.parity, published.results.first_divergence, rules_file(published))
     finish(published)

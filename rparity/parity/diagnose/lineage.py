@@ -1,4 +1,4 @@
-"""What a value was made from, as far as the names in the script tell."""
+"""What a value was made from, through functions too."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -32,12 +32,16 @@ class Lineage:
     def _suspect_names(self) -> set[str]:
         return self._walk(self.agreed)[1]
 
+    @cached_property
+    def _all_names(self) -> set[str]:
+        return self._walk(())[1]
+
     def uses(self, *names: str) -> bool:
         """Whether a suspect's statements name any of these. Python's attributes start with a dot."""
         return not self._suspect_names.isdisjoint(names)
 
     def ever_uses(self, *names: str) -> bool:
-        return not self._walk(())[1].isdisjoint(names)
+        return not self._all_names.isdisjoint(names)
 
     def itself_uses(self, *names: str) -> bool:
         return not self.value.uses.isdisjoint(names)
@@ -56,19 +60,24 @@ class Lineage:
         return found[:MAX_COLUMNS]
 
     def _walk(self, stop: Collection[int]) -> tuple[list[Value], set[str]]:
-        variables = {value.name: value for value in (*self.trace.context, *self.trace.values) if value.visit is None}
         functions = dict(self.trace.functions)
-        found, names = [self.value], set(self.value.uses)
-        waiting = sorted(names)
-        for name in waiting:
-            value = variables.get(name)
-            if value is self.value or id(value) in stop:
-                continue
-            found += [value] if value else []
-            new = (value.uses if value else functions.get(name, frozenset())) - names
-            names |= new
-            waiting += sorted(new)
+        found, seen = [self.value], {self.value}
+        names: set[str] = set()
+        for value in found:
+            used = sorted(value.uses)
+            for name in used:
+                used += sorted(functions.pop(name, frozenset()) - value.uses)
+            names.update(used)
+            new = [source for source in self._sources(value, used) if source not in seen and id(source) not in stop]
+            seen.update(new)
+            found += dict.fromkeys(new)
         return found, names
+
+    def _sources(self, value: Value, used: list[str]) -> list[Value]:
+        """A variable that changed afterwards, as a data frame that gains a column does, stands for what it was."""
+        known = {source.name for source in value.made_from}
+        later = (self.trace.variables.get((value.scope, name)) for name in used if name not in known)
+        return [*value.made_from, *(source for source in later if source and source.name != value.name)]
 
 
 def columns_in(path: str, content: Content) -> Iterator[tuple[str, Column]]:

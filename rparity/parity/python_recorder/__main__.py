@@ -13,4 +13,8 @@ if __name__ == "__main__":
     spec = importlib.util.spec_from_file_location(NAME, home / "__init__.py", submodule_search_locations=[str(home)])
     assert spec is not None
     sys.modules[NAME] = importlib.util.module_from_spec(spec)
-    sys.exit(importlib.import_module(f"{NAME}.session").record(*(Path(path).absolute() for path in sys.argv[1:])))
+    sys.exit(
+        importlib.import_module(f"{NAME}.session").record(
+            Path(sys.argv[1]).absolute(), Path(sys.argv[2]).absolute(), sys.argv[3:]
+        )
+    )

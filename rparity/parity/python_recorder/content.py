@@ -7,7 +7,7 @@ import types
 import warnings
 from array import array
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from .columns import cell_type, column_of_cells, is_a, is_missing, label
@@ -21,18 +21,25 @@ MAX_DEPTH = 20
 class Capture:
     """One value's capture. It counts the items that it meets, so that no nesting can make it run long."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_modules: Collection[str]) -> None:
+        self.own_modules = own_modules
         self.items_left = 10 * MAX_ITEMS
+        self.enclosing: set[int] = set()
 
     def content(self, value: Any, depth: int = 0) -> dict[str, Any]:
         if depth > MAX_DEPTH:
             return uncaptured(f"nested more than {MAX_DEPTH} deep")
+        if id(value) in self.enclosing:
+            return uncaptured("it holds itself")
+        self.enclosing.add(id(value))
         try:
             return self.by_class(value, depth + 1)
         except MemoryError:
             raise
         except Exception as error:  # the script's own objects may raise anything
             return uncaptured(f"could not be read: {type(error).__name__}: {error}")
+        finally:
+            self.enclosing.remove(id(value))
 
     def items(self, pairs: Iterable[tuple[Any, Any]], depth: int) -> list[dict[str, Any]]:
         return [{"name": label(key), "content": self.content(item, depth)} for key, item in pairs]
@@ -57,6 +64,8 @@ class Capture:
         if is_a(value, "numpy", "ndarray"):
             return self.content(value.tolist(), depth)
         fields = fields_of(value)
+        if fields is None and type(value).__module__ in self.own_modules and hasattr(value, "__dict__"):
+            fields = {name: item for name, item in vars(value).items() if not name.startswith("_")}
         if fields is not None:
             return self.as_list(list(fields), list(fields.values()), depth)
         if isinstance(value, (list, tuple, range, array, deque)):
@@ -75,7 +84,8 @@ def fields_of(value: Any) -> Mapping[Any, Any] | None:
     return vars(value) if isinstance(value, types.SimpleNamespace) else None
 
 
-def capture(value: Any) -> dict[str, Any]:
+def capture(value: Any, own_modules: Collection[str] = ()) -> dict[str, Any]:
+    """An object of a class from one of `own_modules` is the list of its attributes."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return Capture().content(value)
+        return Capture(own_modules).content(value)

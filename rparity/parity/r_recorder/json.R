@@ -10,6 +10,7 @@ as_utf8 <- function(text) {
 }
 
 json_strings <- function(text) {
+  if (!any(grepl("[^ !#-[\\]-~]", text, perl = TRUE, useBytes = TRUE))) return(sprintf("\"%s\"", text))
   escaped <- gsub("([\"\\\\])", "\\\\\\1", as_utf8(text), perl = TRUE)
   controls <- which(grepl("[\\x01-\\x1f]", escaped, perl = TRUE))
   if (length(controls)) {
@@ -32,7 +33,7 @@ json_numbers <- function(numbers) {
 to_json <- function(x) {
   if (is.null(x)) return("null")
   if (is.list(x)) {
-    if (is.null(names(x))) return(paste0("[", paste(vapply(x, to_json, ""), collapse = ",\n"), "]"))
+    if (is.null(names(x))) return(paste0("[", paste(vapply(x, to_json, ""), collapse = ","), "]"))
     x <- x[!vapply(x, is.null, NA)]
     return(paste0("{", paste(sprintf("%s:%s", json_strings(names(x)), vapply(x, to_json, "")), collapse = ","), "}"))
   }
@@ -40,8 +41,8 @@ to_json <- function(x) {
   if (length(x) == 1 && !inherits(x, "AsIs")) cells else paste0("[", paste(cells, collapse = ","), "]")
 }
 
-write_json <- function(x, path) {
+write_lines <- function(lines, path) {
   connection <- file(path, "wb")
   on.exit(close(connection))
-  writeLines(to_json(x), connection, useBytes = TRUE)
+  writeLines(lines, connection, useBytes = TRUE)
 }

@@ -1,46 +1,11 @@
-# Runs the user's script as Rscript would, and writes what it made.
+# Runs the user's script as Rscript would, and writes the log.
 
-checkpoints <- list()
-visits <- new.env()
-
-# The lines of the script's innermost statement among `calls`, which may be inside a function.
-innermost_lines <- function(calls) {
-  for (call in rev(calls)) {
-    place <- attr(call, "srcref")
-    if (!is.null(place) && identical(attr(place, "srcfile"), source_file)) return(as.integer(place)[c(1, 3)])
-  }
-  if (running > 0L) statements[[running]]$lines
-}
-
-entry <- function(name, origin, content, visit = NULL) {
-  list(name = name, line = origin$lines[1], last_line = origin$lines[2], visit = visit,
-       random = if (origin$random) TRUE, uses = I(grep("^[[:alpha:].]", origin$uses, value = TRUE)), content = content)
-}
-
-checkpoint <- function(name, value) {
-  if (!is.character(name) || length(name) != 1 || is.na(name) || !nzchar(name)) {
-    stop("the first argument of checkpoint() must be a name in quotes")
-  }
-  force(value)
-  visits[[name]] <- if (is.null(visits[[name]])) 1 else visits[[name]] + 1
-  if (generator_moved()) drew[running] <<- TRUE
-  uses <- union(all.names(substitute(value)), statements[[running]]$uses)
-  origin <- list(lines = innermost_lines(sys.calls()), random = drew[running], uses = if (!checkpoints_only) uses)
-  checkpoints[[length(checkpoints) + 1]] <<- list(
-    time = tick(), entry = entry(name, origin, capture(value), visits[[name]])
-  )
-  invisible(value)
-}
-
-variables <- function() {
-  lapply(intersect(ls(.GlobalEnv), ls(origins)), function(name) {
-    origin <- origins[[name]]
-    value <- get(name, .GlobalEnv)
-    content <- if (is.function(value)) list(form = "function")
-      else if (origin$counter) uncaptured("a loop's counter") else capture(value)
-    list(time = origin$time, entry = entry(name, origin, content))
-  })
-}
+expressions <- NULL
+index <- 0L
+before <- NULL
+unparsed <- NULL
+finished <- FALSE
+hooks <- new.env()
 
 describe_session <- function() {
   base <- c("base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel", "splines",
@@ -53,70 +18,117 @@ describe_session <- function() {
   list(
     version = R.version.string, platform = R.version$platform, generator = paste(RNGkind(), collapse = ", "),
     collation = collation, blas = if (is.na(blas) || !nzchar(blas)) "not reported by this R" else blas,
-    packages = setNames(lapply(packages, function(name) unname(getNamespaceVersion(name))), packages)
+    packages = setNames(lapply(packages, function(name) unname(getNamespaceVersion(name))), packages),
+    long_double_digits = long_double_digits(), matprod = getOption("matprod")
   )
 }
 
-write_values <- function() {
-  made <- c(checkpoints, if (!checkpoints_only) variables())
-  made <- made[order(vapply(made, function(value) value$time, 0))]
-  write_json(lapply(made, function(value) value$entry), file.path(folder, "values.json"))
-  write_json(describe_session(), file.path(folder, "session.json"))
+# Measured by what sum() keeps, as R before 4.0 does not report it.
+long_double_digits <- function() sum(vapply(1:120, function(k) sum(c(1, 2^-k, -1)) > 0, NA)) + 1
+
+statement_json <- function(statement) {
+  lists <- c("uses", "calls", "reads", "masked", "context", "assigns", "changes", "outer", "parameters")
+  named <- Filter(length, statement[intersect(lists, names(statement))])
+  to_json(c(statement[c("file", "line", "last_line", "head", "counter", "constant")], defines = statement$defines,
+            lapply(named, I)))
 }
 
-fail <- function(message, lines) {
-  write_json(list(message = message, lines = I(as.integer(unique(lines)))), file.path(folder, "failure.json"))
+finish <- function() {
+  if (finished || Sys.getpid() != process) return(invisible())
+  finished <<- TRUE
+  if (!checkpoints_only) {
+    while (!identical(current, top)) close_frame()
+    at(0L)
+    unwatched(note_globals())
+    close_frame()
+  }
+  unwatched({
+    if (!checkpoints_only) {
+      closeAllConnections()
+      log_last_states()
+    }
+    called <- which(!is.na(calls_made))
+    head <- list(
+      language = "R", files = lapply(sources, function(path) list(path = path)), steps = I(as.numeric(unlist(steps))), prints = prints,
+      left_out = left_out, calls = lapply(called, function(number) I(c(number, calls_made[number]))),
+      statements = length(statements), libraries = I(c(R.home(), .libPaths(), tempdir()))
+    )
+    write_lines(c(to_json(head), vapply(statements, statement_json, ""), unlist(events)), file.path(folder, "log.jsonl"))
+    write_lines(to_json(describe_session()), file.path(folder, "session.json"))
+  })
+  invisible()
+}
+
+fail <- function(message, places) {
+  places <- lapply(unique(places[unique(c(1, length(places)))[length(places) > 0]]), function(place) {
+    list(file = basename(sources[[place$file]]), line = place$line)
+  })
+  unwatched(write_lines(to_json(list(message = message, places = unique(places))), file.path(folder, "failure.json")))
+  finish()
   base::quit("no", status = 1)
 }
 
-parse_script <- function() {
-  text <- readLines(script, warn = FALSE)
-  text <- sub(rawToChar(as.raw(c(0x5e, 0xef, 0xbb, 0xbf))), "", text, useBytes = TRUE)
-  if (length(text)) Encoding(text) <- "unknown"
-  source_file <<- srcfilecopy(basename(script), text)
-  tryCatch(parse(text = text, srcfile = source_file, keep.source = TRUE), error = function(problem) {
-    message <- conditionMessage(problem)
-    fail(message, regmatches(message, regexpr("(?<=:)[0-9]+(?=:[0-9]+:)|(?<=line )[0-9]+", message, perl = TRUE)))
-  })
+places_now <- function(calls) {
+  c(places_in(calls), if (index > 0L && !is.null(expressions)) list(lines_of(attr(expressions, "srcref")[[index]])))
 }
 
-# What the script finds on its search path, where rm(list = ls()) does not reach.
-attach_helpers <- function(finish_statement) {
-  leave <- function(save = "default", status = 0, runLast = TRUE) {
-    if (status != 0) fail(paste("it quit with status", status), statements[[running]]$lines[1])
-    finish_statement()
-    write_values()
-    base::quit("no")
+# R calls this in place of halting, while the calls that led to the error are still there.
+on_error <- function() {
+  message <- sub("^Error(: | in .*? : ?)\\s*", "", geterrmessage(), perl = TRUE)
+  message <- trimws(sub("\nCalls: .*", "", message))
+  if (!is.null(unparsed) && grepl(substr(unparsed$message, 1, 30), message, fixed = TRUE)) {
+    fail(unparsed$message, c(list(unparsed), places_now(sys.calls())))
   }
-  arguments <- function(trailingOnly = FALSE) {
-    sub("^--file=.*", paste0("--file=", basename(script)), base::commandArgs(trailingOnly))
-  }
-  helpers <- list(checkpoint = checkpoint, quit = leave, q = leave, commandArgs = arguments)
-  attach(helpers, name = "rparity", warn.conflicts = FALSE)
+  fail(message, places_now(sys.calls()))
 }
 
-run_script <- function() {
-  expressions <- parse_script()
-  finish_statement <- function() {
-    announce(0L)
-    if (!checkpoints_only) note_assignments(expressions[[index]], first:length(statements))
+leave_r <- function(save = "default", status = 0, runLast = TRUE) {
+  if (status != 0) fail(paste("it quit with status", status), places_now(sys.calls()))
+  finish()
+  base::quit("no")
+}
+
+# Autoloads comes just before base on the search path, where rm(list = ls()) does not reach and packages do not look.
+start <- function() {
+  write_lines(tempdir(), file.path(folder, "tempdir"))
+  offered <- c("at", "resume", "enter", "leave", "touch", "next_statement", "end_statement", "finish")
+  list2env(mget(offered, environment(start)), hooks)
+  list2env(list(.rparity = hooks, checkpoint = checkpoint, quit = leave_r, q = leave_r), .AutoloadEnv)
+  if (!checkpoints_only) {
+    list2env(c(PRINTERS, source = source_file), .AutoloadEnv)
+    watch_files()
   }
-  attach_helpers(finish_statement)
-  options(device = function(...) grDevices::pdf(NULL))
-  for (index in seq_along(expressions)) {
-    lines <- as.integer(attr(expressions, "srcref")[[index]])[c(1, 3)]
-    cat(lines[1], file = file.path(folder, "line"))
-    first <- length(statements) + 1L
-    statement <- instrument(expressions[[index]], lines)
-    failed_at <- NULL
-    tryCatch(
-      withCallingHandlers({
-        result <- withVisible(eval(statement, .GlobalEnv))
-        if (result$visible) eval(quote(print(value)), result, .GlobalEnv)
-      }, error = function(problem) failed_at <<- innermost_lines(sys.calls())[1]),
-      error = function(problem) fail(conditionMessage(problem), c(failed_at, statements[[running]]$lines[1]))
-    )
-    finish_statement()
+  arguments <- base::commandArgs()
+  arguments[grep("^--file=", arguments)[1]] <- paste0("--file=", basename(script))
+  own <- base::commandArgs(TRUE)
+  replace_in_base("commandArgs", as.function(c(alist(trailingOnly = FALSE), call("if", quote(trailingOnly), own, arguments)), baseenv()))
+  options(device = function(...) grDevices::pdf(NULL), error = on_error)
+  # For base::quit(), and an error after the script has set its own handler.
+  reg.finalizer(hooks, function(hooks) finish(), onexit = TRUE)
+}
+
+next_statement <- function() {
+  if (is_document(script)) {
+    run_document()
+    return(FALSE)
   }
-  write_values()
+  if (index == 0L) expressions <<- parse_code(read_code(script), script)
+  if (index >= length(expressions)) return(FALSE)
+  index <<- index + 1L
+  place <- attr(expressions, "srcref")[[index]]
+  note_place(place)
+  before <<- printed_so_far()
+  statement <- if (checkpoints_only) braces(place, expressions[[index]]) else instrument(expressions[[index]], place)
+  # withVisible() itself would be a function on the stack.
+  promise <- substitute(.Internal(withVisible(statement)), list(statement = statement))
+  do.call(delayedAssign, list("outcome", promise, .GlobalEnv, hooks))
+  TRUE
+}
+
+end_statement <- function() {
+  show_outcome(hooks$outcome, before)
+  at(0L)
+  if (!checkpoints_only) unwatched(note_globals())
+  # A handler of the script's own must not keep a failure from being told.
+  options(error = on_error)
 }

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import cox, forest, glm, htest, lm, roc
+from . import confusion, cox, forest, glm, htest, lm, roc, train, tree
 from .kind import Description, Kind
 
 # The first that fits is taken, and to R a glm is also an lm.
-KINDS: dict[str, Kind] = {module.KIND.name: module.KIND for module in (glm, lm, cox, htest, roc, forest)}
+KINDS: dict[str, Kind] = {
+    module.KIND.name: module.KIND for module in (glm, lm, cox, htest, roc, forest, tree, train, confusion)
+}
 MODELLING_PACKAGES = {"rparity", "statsmodels", "sklearn", "scipy", "lifelines"}
 
 

@@ -11,7 +11,7 @@ from .kind import Description, Kind, attributes, is_statsmodels_fit, last_step
 
 def in_python(value: Any) -> Description | None:
     if is_a(value, "rparity", "GlmFit"):
-        return regressions.of_ours(value, {"family": lambda: value.family.name, "link": lambda: value.link.name})
+        return regressions.of_ours(value, {"family": lambda: value.family.name, "link": lambda: value.family.link.name})
     if is_statsmodels_fit(value, "GLM"):
         family = value.model.family
         told = _family(type(family).__name__, type(family.link).__name__)

@@ -23,7 +23,7 @@ STATISTICS = {"WilcoxonResult": None, "BinomTestResult": "k"}
 
 
 def in_python(value: Any) -> Description | None:
-    if is_a(value, "rparity", "TestResult"):
+    if is_a(value, "rparity", "HypothesisTest"):
         parts = attributes(value, "statistic parameter", p_value="p_value", estimate="estimate", conf_int="conf_int")
         return Description(parts, attributes(value, "method alternative"))
     name = type(value).__name__

@@ -22,8 +22,8 @@ class Description:
 class Kind:
     """`r_test` and `in_r` are R code about an object `x`: whether it is of this kind, and its parts and clues.
 
-    A model is covered only where one of its `estimates` was compared. A port may keep the part `bare` alone in the model's
-    place. `also` names the other kinds that can be the same model.
+    A model is covered only where one of its `estimates` was compared. A port may keep the part `bare` alone in the
+    model's place. `also` names the other kinds that can be the same model.
     """
 
     name: str

@@ -1,0 +1,91 @@
+"""Pairing two traces: from what is no guess, down to what is one."""
+
+from dataclasses import dataclass
+
+from rparity.parity.content import Frame, Model
+from rparity.parity.matching.by_content import ContentSearch
+from rparity.parity.matching.by_name import pair_by_rules, pair_files, pair_inner_namesakes, pair_top_level
+from rparity.parity.matching.by_words import Prints
+from rparity.parity.matching.copies import Copies
+from rparity.parity.matching.pairs import Matches, Pair
+from rparity.parity.matching.tracing import Tracer
+from rparity.parity.trace import Value
+
+MAX_LIKENESS_SEARCHES = 50
+
+
+@dataclass(frozen=True)
+class Found:
+    """`notes` are inner values that differ to no effect. `also_equal` agree, though no result rests on them."""
+
+    search: ContentSearch
+    notes: list[Pair]
+    also_equal: list[Pair]
+
+
+def pair_traces(matches: Matches, guessing: bool) -> Found:
+    """Without `guessing`, values pair by name alone."""
+    pair_by_rules(matches)
+    pair_top_level(matches)
+    pair_files(matches)
+    search = ContentSearch(matches)
+    if not guessing:
+        return Found(search, [], [])
+    prints = Prints(matches, search)
+    prints.pair_by_words()
+    namesakes = pair_inner_namesakes(matches)
+    wanted = _wanted(matches)
+    search.pair_equal(value for value in wanted if not value.printed)
+    prints.pair_in_order()
+    search.pair_equal(
+        value for value in wanted if value.printed and value.printed.computed and not value.printed.is_line
+    )
+    namesakes = [pair for pair in namesakes if matches.is_open(pair.r) and not matches.is_taken(pair.python)]
+    unmet = [value for value in wanted if matches.is_open(value) and _needs_its_own(value, matches)]
+    tracer = None
+    if unmet or namesakes or any(pair.r.made_from for pair in _differing(matches)):
+        tracer = Tracer(matches, search, namesakes)
+        namesakes = [pair for pair in namesakes if pair.r not in tracer.settled and tracer.unsettled([pair.python])]
+        _pair_the_unmet(matches, search, tracer, unmet[:MAX_LIKENESS_SEARCHES], namesakes)
+        for pair in list(tracer.origins(_differing(matches))):
+            matches.add(pair)
+    Copies(matches).mark()
+    notes = {pair.r: pair for pair in namesakes if pair.r not in matches.of}
+    return Found(search, list(notes.values()), tracer.equal if tracer else [])
+
+
+def _wanted(matches: Matches) -> list[Value]:
+    """The values of the top level, the results, and what those only show or save."""
+    results = [value for value in matches.r.values if value.is_result]
+    shown = {shown for value in results if value.printed for shown in value.printed.shows}
+    return [v for v in matches.r.values if v.is_result or v in shown or (v.kind == "variable" and matches.r.whole)]
+
+
+def _needs_its_own(value: Value, matches: Matches) -> bool:
+    """Whether it is a result, or shown in full, so that a port which differs in it fails."""
+    if value.is_result:
+        return value.printed is None or value.printed.computed
+    shown_in = [other for other in matches.r.values if other.printed and value in other.printed.shows]
+    in_full = any(other.printed and not other.printed.glance for other in shown_in)
+    return bool(shown_in) and (
+        not value.feeds or isinstance(value.content, Model) or (in_full and isinstance(value.content, Frame))
+    )
+
+
+def _pair_the_unmet(
+    matches: Matches, search: ContentSearch, tracer: Tracer, unmet: list[Value], namesakes: list[Pair]
+) -> None:
+    for value in unmet:
+        named = [pair for pair in namesakes if pair.r is value and not matches.is_taken(pair.python)]
+        if value.feeds and not value.is_result:
+            # The results that are made from it would cover it, unless the port prints it too, and differently.
+            pair = next((pair for pair in named if pair.python.kind == "earlier" and value.kind == "earlier"), None)
+        else:
+            free = [other for other in matches.offered if not matches.is_taken(other) and not other.name.endswith("]")]
+            pair = named[0] if named else search.alike(value, tracer.unsettled(free))
+        if pair:
+            matches.add(pair)
+
+
+def _differing(matches: Matches) -> list[Pair]:
+    return [pair for pair in matches.pairs if pair.outcome.unexcused]
