@@ -36,7 +36,7 @@ def test_every_kind_of_value_meets_its_python_twin():
     assert parity.derived_verdict() == "pass"
     assert [value.name for value in parity.values] == [
         *["bits", "words", "grade", "days", "moment", "grid", "people", "counts", "nested", "line"],
-        *["square", "total", "flags"],
+        *["square", "square()", "total", "flags"],
     ]
     uncovered = {gap.name: gap.reason for gap in parity.not_covered}
     assert uncovered["scope"] == "Not captured: an object of class environment."
