@@ -95,8 +95,8 @@ def _spelt(column: Column) -> pl.Series:
     elif column.type == "logical":
         texts = cells.cast(pl.Boolean).cast(pl.String).str.to_uppercase()
     elif column.type == "integer":
-        rest = 0 if column.rest is None else pl.Series(column.rest).cast(pl.Int128)
-        texts = (cells.cast(pl.Int128) + rest).cast(pl.String)
+        whole = cells.cast(pl.Int128)
+        texts = (whole if column.rest is None else whole + pl.Series(column.rest).cast(pl.Int128)).cast(pl.String)
     else:
         texts = cells.cast(pl.String).str.strip_suffix(".0")
     return texts.fill_null("NA")
