@@ -27,8 +27,10 @@ def print_files(results: Results, console: Console | None = None) -> None:
                 _say(console, f"  {label}: {_some(rows)}", "yellow")
     console.print(_columns_table(files.columns))
     for guess in parity.guesses:
-        _say(console, f"`{guess.name}` was paired with `{guess.python_name}` by {guess.basis}. To fix that pair:")
-        for line in guess.rule.splitlines():
+        _say(console, f"`{guess.name}` was paired with `{guess.python_name}` by {guess.basis}.")
+    if parity.guesses:
+        _say(console, "These rules, in a file for --config, would fix those pairs:")
+        for line in "\n".join(guess.rule.strip() for guess in parity.guesses[:MAX_COLUMNS]).splitlines():
             _say(console, f"  {line}", "dim")
     if coarse := [f"{column.name} to {column.last_digit:g}" for column in files.columns if column.last_digit]:
         _say(console, f"Compared only to the digits that both files hold: {', '.join(coarse)}.")
@@ -81,7 +83,9 @@ def _print_first(first: FirstDivergence, files: FileComparison, console: Console
 def _verdict(results: Results, files: FileComparison, parity: Parity) -> str:
     caught = f"{sum(error.caught for error in parity.planted_errors)} of {len(parity.planted_errors)} planted errors"
     if results.first_divergence:
-        return f"Parity fails: {results.first_divergence.summary}."
+        summary, cells = results.first_divergence.summary, parity.values[0].differing_cells
+        also = f"; in the others, {_counted(cells, 'cell')} {'differs' if cells == 1 else 'differ'}"
+        return f"Parity fails: {summary}{also if cells and results.first_divergence.cell.row is None else ''}."
     if results.verdict == "incomplete":
         missed = (result.reason for result in (parity.coverage.missed if parity.coverage else ()))
         return f"Incomplete: no cell differs, but not all of {files.r.name} was compared. {' '.join(missed)}"

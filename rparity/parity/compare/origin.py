@@ -36,7 +36,7 @@ class Origin:
 
     @property
     def is_known(self) -> bool:
-        return bool(self.value.uses or self.value.source.code)
+        return bool(self.value.uses or _statement(self.value))
 
     @cached_property
     def lineage(self) -> list[Value]:
@@ -53,15 +53,15 @@ class Origin:
         for step in reversed(self.steps):
             for value in self.lineage:
                 item = value.content.get(step) if isinstance(value.content, Items) else None
-                if (value is self.value or _are_the_same(item, own)) and (found := _defined(value.source.code, step)):
-                    beside = (_defined(value.source.code, word) for word in set(WORD.findall(found)) - {step})
+                if (value is self.value or _are_the_same(item, own)) and (found := _defined(_statement(value), step)):
+                    beside = (_defined(_statement(value), word) for word in set(WORD.findall(found)) - {step})
                     return "; ".join([found, *sorted(filter(None, beside))])
         return None
 
     @cached_property
     def code(self) -> str:
         """The expression that made the cells, as narrowly as it can be told."""
-        return self._definition or ASSIGNED.sub("", self.value.source.code)
+        return self._definition or ASSIGNED.sub("", _statement(self.value))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -72,7 +72,7 @@ class Origin:
     @cached_property
     def unseen_words(self) -> frozenset[str]:
         """The names that only the value's earlier statements have, or the end of a long one."""
-        return frozenset(word for word in self.words if word not in self.value.source.code.replace("<-", " "))
+        return frozenset(word for word in self.words if word not in _statement(self.value).replace("<-", " "))
 
     @cached_property
     def parents(self) -> list[Origin]:
@@ -118,6 +118,10 @@ class Origin:
         for step in self.steps:
             content = (content.get(step) if isinstance(content, Items) else None) or content
         return content
+
+
+def _statement(value: Value) -> str:
+    return value.statement or value.source.code
 
 
 def _defined(code: str, name: str) -> str:

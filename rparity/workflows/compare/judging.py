@@ -10,34 +10,26 @@ from rparity.parity.comparison import Comparison, compare
 from rparity.parity.content import Array, Content, Frame
 from rparity.parity.rules import Rule, Rules
 from rparity.parity.trace import Trace, Value
-from rparity.results.parity import Diagnosis, Source
+from rparity.results.parity import Diagnosis
 
 # A cause is sought in at most about this many rows, and columns are profiled only in a table that has no more.
 MAX_DIAGNOSED_ROWS = 20_000
 
 
-def compare_tables(
-    name: str, r: Frame, python: Frame, files: tuple[str, str], keys: list[str], rules: Rules
-) -> Comparison:
-    """`name` is what rules call the table. `keys` take the place of the config's."""
-    # The two files are a pair whatever their names, so a rule that says as much has nothing to add.
-    own = [
-        rule.model_copy(update={"python": None}) if _names_the_file(rule, files[1]) else rule for rule in rules.rules
-    ]
-    rules = rules.model_copy(update={"rules": [*own, *([Rule(value=name, keys=keys)] if keys else [])]})
+def compare_tables(r: Value, python: Value, keys: list[str], rules: Rules) -> Comparison:
+    """Both values are data frames. `keys` take the place of the config's."""
+    rules = rules.model_copy(update={"rules": [*rules.rules, Rule(value=r.name, python=python.name, keys=keys)]})
 
-    def compared(r: Frame, python: Frame, whole: bool) -> Comparison:
-        left, right = (
-            Trace((Value(name, frame, Source(file=file), kind="file", result=True),), whole=True)
-            for frame, file in zip((r, python), files, strict=True)
-        )
+    def compared(rows: tuple[Rows, Rows] | None, whole: bool) -> Comparison:
+        sides = (r, python) if rows is None else (_in_rows(r, rows[0]), _in_rows(python, rows[1]))
+        left, right = (Trace((side,), whole=True) for side in sides)
         return compare(left, right, rules, reconcile=whole, diagnose=whole)
 
-    small = max(r.rows, python.rows) <= MAX_DIAGNOSED_ROWS
-    comparison = compared(r, python, small)
-    if small or not comparison.first_divergence or not (rows := _excerpt(comparison.outcomes[0], r, python)):
+    small = max(frame_in(r).rows, frame_in(python).rows) <= MAX_DIAGNOSED_ROWS
+    comparison = compared(None, small)
+    if small or not comparison.first_divergence or not (rows := _excerpt(comparison.outcomes[0])):
         return comparison
-    found = compared(_in_rows(r, rows[0]), _in_rows(python, rows[1]), True).first_divergence
+    found = compared(rows, True).first_divergence
     if not found or not found.cause:
         return comparison
     evidence = f"In an excerpt of {rows[0].size:,} of R's rows: {found.evidence}"
@@ -50,12 +42,14 @@ def compare_tables(
     )
 
 
-def _names_the_file(rule: Rule, file: str) -> bool:
-    return rule.column is None and rule.python == file.rpartition("/")[2]
+def frame_in(value: Value) -> Frame:
+    assert isinstance(value.content, Frame)
+    return value.content
 
 
-def _excerpt(outcome: Outcome, r: Frame, python: Frame) -> tuple[Rows, Rows] | None:
+def _excerpt(outcome: Outcome) -> tuple[Rows, Rows] | None:
     """Rows from all over the table, with the first of each sort of fault. None where rows cannot be matched."""
+    r, python = frame_in(outcome.r[0]), frame_in(outcome.python[0])
     match = outcome.row_matches[0] if outcome.row_matches else None
     if match is None and r.rows != python.rows:
         return None
@@ -75,11 +69,12 @@ def _excerpt(outcome: Outcome, r: Frame, python: Frame) -> tuple[Rows, Rows] | N
     return np.union1d(match.r[kept], match.only_r[:most]), np.union1d(match.python[kept], match.only_python[:most])
 
 
-def _in_rows(frame: Frame, rows: Rows) -> Frame:
+def _in_rows(value: Value, rows: Rows) -> Value:
     def taken(items: tuple[tuple[str, Content], ...]) -> tuple[tuple[str, Content], ...]:
         return tuple(
             (name, Array.vector(item.column.take(rows).with_used_labels()) if isinstance(item, Array) else item)
             for name, item in items
         )
 
-    return Frame(taken(frame.items), rows.size, taken(frame.index))
+    frame = frame_in(value)
+    return replace(value, content=Frame(taken(frame.items), rows.size, taken(frame.index)))

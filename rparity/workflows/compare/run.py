@@ -11,7 +11,9 @@ from rparity.parity.junit import junit_xml
 from rparity.parity.reference import sha256_of
 from rparity.parity.rules import Rules
 from rparity.parity.table_files import read_table_file
+from rparity.parity.trace import Value
 from rparity.results.document import Results
+from rparity.results.parity import Source
 from rparity.tables.options import ReadOptions
 from rparity.workflows.compare.differences import DIFFERENCES_FILE, differences_csv
 from rparity.workflows.compare.judging import compare_tables
@@ -44,7 +46,11 @@ def run_compare(files: TwoFiles, out: Path, options: ReportOptions) -> Published
         digests = pool.map(sha256_of, (files.r, files.python))
         r = read_table_file(files.r, files.reading)
         python = read_table_file(files.python, files.reading, like=r)
-        comparison = compare_tables(files.r.name, r, python, (r_name, python_name), files.keys, rules)
+        left, right = (
+            Value(path.name, frame, Source(file=name), kind="file", result=True)
+            for path, frame, name in ((files.r, r, r_name), (files.python, python, python_name))
+        )
+        comparison = compare_tables(left, right, files.keys, rules)
         hashes = dict(zip((r_name, python_name), digests, strict=True))
     if files.config:
         hashes[files.config.name] = sha256_of(files.config)

@@ -10,11 +10,11 @@ from rparity.parity.compare.keys import row_identities, show_key
 from rparity.parity.compare.outcome import Outcome
 from rparity.parity.compare.pieces import RowMatch, Rows, Strip
 from rparity.parity.compare.wording import listed
-from rparity.parity.content import Frame
 from rparity.parity.trace import Value
 from rparity.results.base import Finding
 from rparity.results.files import ColumnAgreement, ComparedFile, FileComparison, SomeRows
 from rparity.workflows.compare.differences import DIFFERENCES_FILE
+from rparity.workflows.compare.judging import frame_in
 
 MAX_EXAMPLES = 10
 
@@ -32,13 +32,8 @@ def summarise_files(outcome: Outcome) -> FileComparison:
     )
 
 
-def _frame(value: Value) -> Frame:
-    assert isinstance(value.content, Frame)
-    return value.content
-
-
 def _file(value: Value, side: int, match: RowMatch | None) -> ComparedFile:
-    frame = _frame(value)
+    frame = frame_in(value)
     size = ComparedFile(name=value.source.file, rows=frame.rows, columns=len(frame.items))
     if match is None:
         return size
@@ -54,7 +49,7 @@ def _file(value: Value, side: int, match: RowMatch | None) -> ComparedFile:
 
 
 def _columns(outcome: Outcome) -> list[ColumnAgreement]:
-    r, python = _frame(outcome.r[0]), _frame(outcome.python[0])
+    r, python = frame_in(outcome.r[0]), frame_in(outcome.python[0])
     theirs = [name for name, _ in python.items + python.index]
     named = match_by_name(r, python, outcome.rules.renames_at((), [name for name, _ in r.items]))
     guessed = {guess.steps[0]: guess.python_name for guess in outcome.guesses}
