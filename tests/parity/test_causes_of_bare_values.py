@@ -1,6 +1,8 @@
 """Causes that need no code, as between two files, and those that turn on the R that ran the script."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from audited import compare_one, trace_of
 
 from rparity import r
 from rparity.parity.comparison import compare
+from rparity.parity.diagnose import diagnosis
 from rparity.parity.trace import Session
 
 K = np.arange(1, 61)
@@ -119,3 +122,30 @@ def test_no_port_can_match_draws_with_no_seed():
     first = compare(ours, trace_of(x=[0.2, 0.3, 0.9])).first_divergence
     assert first.cause == "no-seed"
     assert "no port can match" in first.evidence
+
+
+ODD_COLUMNS = [
+    [1, 2, 3, 4], [4, 3, 2, 1], [0, 0, 0, 0], [0.5, np.nan, 0.25, 1], [np.nan] * 4, [np.inf, 1, -np.inf, 1e308],
+    ["a", "b", None, "a"], ["1", "02", "(0,1]", "2021-13-45"], [True, False, True, True], ["2021-02-01"] * 4,
+    pd.to_datetime(["2021-01-02", None, "1700-01-01", "2021-02-01"]), pd.Categorical(["x", "y", "x", None]),
+]  # fmt: skip
+
+
+def test_no_signature_stumbles_on_odd_values(monkeypatch):
+    monkeypatch.setattr(diagnosis, "UNFIT", ())
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(diagnosis.__file__).parent.glob("*.py"))
+    calls = sorted(set(re.findall(r'"(\.?[A-Za-z][\w.]*=?)"', source)))
+    random = np.random.default_rng(1)
+
+    def odd(form):
+        frame = pd.DataFrame({name: ODD_COLUMNS[random.integers(len(ODD_COLUMNS))] for name in "kv"})
+        frame = frame.iloc[: random.choice([0, 1, 3, 4, 4, 4])]
+        return frame if form else frame["v"]
+
+    failed = 0
+    for _ in range(300):
+        form, inputs = random.integers(2), {"table": odd(True), "cells": odd(False)}
+        uses = set(random.choice(calls, random.choice([0, len(calls)])).tolist())
+        sides = [scripted(uses, x=odd(form)) if not uses else scripted(uses, **inputs, x=odd(form)) for _ in "rp"]
+        failed += compare(*sides).verdict == "fail"
+    assert failed > 150

@@ -120,7 +120,7 @@ def _constants(lineage: Lineage) -> list[float]:
 
 def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.numbers
-    known = ~np.isnan(r) & ~np.isnan(python)
+    known = np.isfinite(r) & np.isfinite(python)
     if (
         not may_use(case.r, "ntile", "cut_number", "quantile")
         or not are_whole(r[known])
@@ -128,7 +128,7 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
     ):
         return None
     r, python = r[known] - r[known].min(), python[known] - python[known].min()
-    count = int(r.max()) + 1
+    count = int(min(r.max(), MAX_BINS)) + 1
     if not 1 < count <= min(MAX_BINS, r.size) or np.array_equal(r, python):
         return None
     mend = (

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -21,6 +22,8 @@ from rparity.parity.trace import Trace
 from rparity.results.parity import Diagnosis
 
 IN_CELLS = tuple(cause for cause in CAUSES if cause.in_cells)
+# Signatures are tried on values of every shape. One that cannot take a value does not fit it, and the verdict stands.
+UNFIT: tuple[type[Exception], ...] = (ArithmeticError, IndexError, ValueError)
 MAX_OTHER_COLUMNS = 20
 MAX_RECORD_LENGTH = 30
 
@@ -120,6 +123,7 @@ def _readings(case: Case) -> Iterator[Case]:
 def _first_signature(case: Case, causes: Sequence[Cause] = CAUSES) -> Diagnosis | None:
     fits = fits_behind(case)
     for cause in causes:
-        if found := cause.signature(case, fits):
-            return Diagnosis(cause=cause.id, evidence=found.evidence, mend=found.mend)
+        with suppress(*UNFIT):
+            if found := cause.signature(case, fits):
+                return Diagnosis(cause=cause.id, evidence=found.evidence, mend=found.mend)
     return None
