@@ -15,8 +15,6 @@ from joblib import Parallel, effective_n_jobs, parallel_config
 from rparity.errors import SetupError
 
 CONNECT_SECONDS = 10
-# Where a worker cannot see that its parent was killed, as on Windows, it ends after this long with no work.
-IDLE_SECONDS = 30
 WATCH_SECONDS = 0.5
 RESUME = "Run the same command again: it goes on from the splits that are done."
 
@@ -41,7 +39,7 @@ class Workers:
 @contextmanager
 def local_workers(jobs: int | None) -> Iterator[Workers]:
     count = effective_n_jobs(jobs or -1)
-    settings = {"initializer": _serve, "initargs": (os.getpid(),), "idle_worker_timeout": IDLE_SECONDS}
+    settings = {"initializer": _serve, "initargs": (os.getpid(),)}
     try:
         with parallel_config("loky", inner_max_num_threads=1, **settings), closing(Workers(count)) as workers:
             yield workers
@@ -50,7 +48,7 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
 
 
 def _serve(parent: int) -> None:
-    """In a worker: leave Ctrl-C to the parent, and do not outlive it."""
+    """In a worker: leave Ctrl-C to the parent, and do not outlive it. On Windows it ends once it has been idle."""
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -59,7 +59,7 @@ def may_use(lineage: Lineage, *names: str) -> bool:
 
 
 def code_of(lineage: Lineage) -> str:
-    return "\n".join(value.source.code for value in lineage.suspects)
+    return "\n".join(value.statement for value in lineage.suspects)
 
 
 def capitalised(text: str) -> str:

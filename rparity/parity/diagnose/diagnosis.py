@@ -38,11 +38,6 @@ class Diagnoser:
             id(value) for outcome in outcomes if outcome.worst and not outcome.faults for value in outcome.r
         }
 
-    def made_from(self, fault: Fault, earlier: Sequence[Outcome]) -> str | None:
-        """The name of an earlier value that differs, and from which this one was made."""
-        suspects = {value.name for value in Lineage(fault.r, self.r, self.agreed).suspects[1:]}
-        return next((outcome.r[0].name for outcome in earlier if outcome.r[0].name in suspects), None)
-
     def diagnose(self, outcome: Outcome, fault: Fault) -> Diagnosis | None:
         case = self._case(outcome, fault)
         # A signature tries arithmetic on numbers of any sort; a NaN that results means that it does not fit.

@@ -133,7 +133,7 @@ def _unrelated(case: Case) -> bool:
     r, python = on_one_scale(case.strip.r, case.strip.python)
     finite = np.isfinite(r) & np.isfinite(python)
     r, python = r[finite], python[finite]
-    draws_here = any(re.search(rf"\b{re.escape(name)}\(", case.r.value.source.code) for name in R_DRAWS)
+    draws_here = any(re.search(rf"\b{re.escape(name)}\(", case.r.value.statement) for name in R_DRAWS)
     if r.size < 3 or (np.array_equal(np.sort(r), np.sort(python)) and not draws_here):
         return False
     if abs(correlation(r, python)) > min(0.999, CHANCE / np.sqrt(r.size)) and not _both_sorted(r, python):

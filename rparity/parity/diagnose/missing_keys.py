@@ -111,7 +111,7 @@ def _row_for_missing(case: Case) -> tuple[int, str] | None:
 def _left_out_of_a_transform(case: Case) -> tuple[int, str] | None:
     if not case.python.uses(".transform", ".cumsum", ".cumcount", ".rank", ".shift", ".ngroup"):
         return None
-    code = case.python.value.source.code.partition("groupby(")[2].partition(")")[0]
+    code = case.python.value.statement.partition("groupby(")[2].partition(")")[0]
     return next(((side, key) for side, key in _missing_where_unfilled(case) if side == 0 and key in code), None)
 
 

@@ -38,7 +38,7 @@ def index_base(case: Case, fits: Fits | None) -> Explanation | None:
         evidence = "Each of the port's numbers is R's less 1: they are positions, which R counts from 1."
         mend = "Add 1 where the value is reported. If it is only used as an index, accept the difference in a config."
         return Explanation(evidence, mend)
-    if not SUBSCRIPT.search(case.r.value.source.code) or not SUBSCRIPT.search(case.python.value.source.code):
+    if not SUBSCRIPT.search(case.r.value.statement) or not SUBSCRIPT.search(case.python.value.statement):
         return None
     found = _slice_starts_late(case) or _took_the_next(case)
     return Explanation(evidence=found, mend=SHIFT_MEND) if found else None
@@ -66,7 +66,7 @@ def _columns(case: Case) -> dict[str, tuple[Column, Column]]:
 
 def _slice_starts_late(case: Case) -> str | None:
     columns = _columns(case)
-    if not columns or not all(RANGE_SUBSCRIPT.search(side.value.source.code) for side in (case.r, case.python)):
+    if not columns or not all(RANGE_SUBSCRIPT.search(side.value.statement) for side in (case.r, case.python)):
         return None
     r, python = row_identities(columns)
     overlap = len(r) - 1

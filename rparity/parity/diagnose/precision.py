@@ -56,7 +56,7 @@ def rounding(case: Case, fits: Fits | None) -> Explanation | None:
     if decimals is None or not close(np.abs(python - r), 10.0**-decimals):
         return None
     ties = (r + python) / 2
-    code = case.r.value.source.code
+    code = case.r.value.statement
     seen = any(
         len(column) == all_r.size and close(column.cells[case.fault.positions], ties, 1e-12)
         for _, column in case.r.columns

@@ -80,7 +80,7 @@ def _two_rules(case: Case) -> tuple[str, str] | None:
 
 
 def _code(case: Case) -> str:
-    return " ".join(value.source.code for value in case.r.suspects) + " type" * bool(case.r.trace.functions)
+    return " ".join(value.statement for value in case.r.suspects) + " type" * bool(case.r.trace.functions)
 
 
 def _title(rule: str) -> str:

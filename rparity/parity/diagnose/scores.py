@@ -88,7 +88,7 @@ def _splits(scores: Numbers, classes: Numbers) -> bool:
 
 
 def _numbers_in(lineage: Lineage) -> list[float]:
-    code = " ".join(value.source.code for value in lineage.suspects)
+    code = " ".join(value.statement for value in lineage.suspects)
     scalars = [float(column.cells[0]) for _, column in lineage.columns if len(column) == 1 and not column.is_text]
     return [float(number) for number in re.findall(r"[<>]=? ?(-?[\d.]*\d)\b", code) if number.count(".") < 2] + scalars
 
