@@ -13,9 +13,12 @@ from .caret.train_fit import TrainFit as TrainFit
 from .caret.training import train as train
 from .counts import table as table
 from .factors import factor as factor
-from .forest.model import get_tree as get_tree
-from .forest.model import importance as importance
+from .forest.classification_fit import ClassificationForestFit as ClassificationForestFit
+from .forest.fit import ForestFit as ForestFit
+from .forest.inspection import get_tree as get_tree
+from .forest.inspection import importance as importance
 from .forest.model import random_forest as random_forest
+from .forest.regression_fit import RegressionForestFit as RegressionForestFit
 from .formula.design import model_matrix as model_matrix
 from .hypothesis_tests.chi_square import chisq_test as chisq_test
 from .hypothesis_tests.fisher import fisher_test as fisher_test

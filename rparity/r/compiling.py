@@ -36,9 +36,19 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A step that runs for every node or row, and is compiled into its caller."""
+    """A step that runs for every node or row. It is compiled once, and then put into each caller."""
     _unregistered.append((function, function, {"forceinline": True}))
     return function
+
+
+def merged(function: Function) -> Function:
+    """A step with one caller, whose code becomes part of that caller's. A module that has one imports numba.
+
+    numba optimises a kernel again in each kernel above it, so a deep chain of calls compiles much sooner this way.
+    """
+    from numba import njit
+
+    return njit(inline="always", **OPTIONS)(function)
 
 
 def entry_point(function: Function) -> Function:
@@ -87,5 +97,9 @@ def _sources(function: Callable[..., Any], seen: set[Any]) -> Iterator[bytes]:
             yield f"{name} = {value!r}".encode()
         elif isinstance(value, type):
             yield f"{name}{getattr(value, '_fields', '')}".encode()
-        elif callable(value) and inspect.isfunction(called := inspect.unwrap(value)) and called not in seen:
+        elif callable(value) and inspect.isfunction(called := _plain(value)) and called not in seen:
             yield from _sources(called, seen)
+
+
+def _plain(step: Any) -> Any:
+    return getattr(step, "py_func", None) or inspect.unwrap(step)

@@ -1,1 +1,1 @@
-"""R's randomForest for classification, draw for draw."""
+"""R's randomForest for classification and regression, draw for draw."""

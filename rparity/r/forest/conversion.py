@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 from rparity.errors import NotPortedError
-from rparity.r.forest.fit import ForestFit
+from rparity.r.forest.classification_fit import ClassificationForestFit
 from rparity.r.forest.kernels.layout import LEAF
 
 # Single precision holds every whole number up to here.
@@ -26,7 +26,7 @@ NO_CHILD = -1
 UNDEFINED = -2
 
 
-def as_sklearn_pipeline(forest: ForestFit, feature_names: np.ndarray | None) -> Pipeline:
+def as_sklearn_pipeline(forest: ClassificationForestFit, feature_names: np.ndarray | None) -> Pipeline:
     """A fitted pipeline that can be pickled and used where rparity is not installed."""
     trees, predictors = forest.kept_trees(), range(len(forest.predictors))
     thresholds = [np.unique(trees.nodes["point"][trees.nodes["predictor"] == index]) for index in predictors]

@@ -1,21 +1,23 @@
 """A table encoded once, so that forests can be grown on any of its rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
-from rparity.errors import InputError, NotPortedError
+from rparity.errors import InputError
 from rparity.r.factors import as_factor
+from rparity.r.forest.kernels.layout import Columns
+from rparity.r.forest.kernels.row_masks import RowMasks, new_row_masks
 from rparity.r.forest.missing import refuse_missing
-from rparity.r.forest.predictors import Predictor, describe, encode
+from rparity.r.forest.predictors import Predictor, describe, encode, level_counts
 
 
 @dataclass(frozen=True)
-class ForestData:
-    """Predictors and classes as plain arrays. Those with two axes have one line for each predictor."""
+class EncodedPredictors:
+    """Predictors as plain arrays. Those with two axes have one line for each predictor."""
 
     predictors: tuple[Predictor, ...]
     values: np.ndarray
@@ -23,30 +25,44 @@ class ForestData:
     ranks: np.ndarray  # of each value among its predictor's distinct values; for a factor, its level
     distinct_counts: np.ndarray
     distinct_values: np.ndarray
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        """The predictors of some rows, as the kernels take them."""
+        return Columns(self.level_counts, self.ranks.take(rows, axis=1), self.distinct_counts, self.distinct_values)
+
+
+@dataclass(frozen=True)
+class ForestData(EncodedPredictors):
+    """The predictors and classes of a classification forest."""
+
     class_labels: pd.Index
     classes: np.ndarray
     stratum_labels: pd.Index
     strata: np.ndarray
 
+    @cached_property
+    def row_masks(self) -> RowMasks | None:
+        """If the table is small, and has no factor."""
+        has_factor = (self.level_counts > 1).any()
+        return None if has_factor else new_row_masks(self.ranks, self.distinct_counts, self.distinct_values)
+
+
+def encode_predictors(x: pd.DataFrame, r_version: str = "4") -> EncodedPredictors:
+    """Encode the columns of `x`."""
+    _refuse_empty(x)
+    predictors = tuple(describe(name, column) for name, column in x.items())
+    refuse_missing(x)
+    values, counts = encode(predictors, x, r_version), level_counts(predictors)
+    return EncodedPredictors(predictors, values, counts, *_rank(values, counts))
+
 
 def encode_data(x: pd.DataFrame, y: pd.Series, strata: Any = None, r_version: str = "4") -> ForestData:
     """Encode the predictors `x`, the factor `y`, and `strata` if they are not the classes."""
-    if x.empty:
-        raise InputError(f"A forest needs rows and predictors, but has {len(x)} and {x.shape[1]}.")
+    _refuse_empty(x)
     classes = _classes(y)
     groups = classes if strata is None else _strata(strata, len(x))
-    predictors = tuple(describe(name, column) for name, column in x.items())
-    refuse_missing(x)
-    values = encode(predictors, x, r_version)
-    level_counts = np.array([predictor.level_count for predictor in predictors], np.int64)
-    ranks, distinct_counts, distinct_values = _rank(values, level_counts)
     return ForestData(
-        predictors=predictors,
-        values=values,
-        level_counts=level_counts,
-        ranks=ranks,
-        distinct_counts=distinct_counts,
-        distinct_values=distinct_values,
+        **vars(encode_predictors(x, r_version)),
         class_labels=classes.categories,
         classes=classes.codes.astype(np.uint32),
         stratum_labels=groups.categories,
@@ -64,18 +80,18 @@ def as_frame(table: Any, name: str) -> pd.DataFrame:
     return frame
 
 
+def _refuse_empty(x: pd.DataFrame) -> None:
+    if x.empty:
+        raise InputError(f"A forest needs rows and predictors, but has {len(x)} and {x.shape[1]}.")
+
+
 def _classes(y: pd.Series) -> pd.Categorical:
-    if types.is_numeric_dtype(y):
-        raise NotPortedError(
-            "With a numeric or logical response R grows a regression forest, which is not ported. "
-            "To classify, make the response a factor: r.factor(y), or factor(y) ~ . in a formula."
-        )
     if not isinstance(y.dtype, pd.CategoricalDtype):
-        raise InputError("The response must be a factor: r.factor(y), or factor(y) ~ . in a formula.")
+        raise InputError("To classify, the response must be a factor: r.factor(y), or factor(y) ~ . in a formula.")
     refuse_missing(y.to_frame("the response" if y.name is None else y.name))
     if len(y.cat.categories) < 2:
         raise InputError(f"The response has one class only, {y.cat.categories[0]!r}; a forest needs two or more.")
-    return y.array
+    return pd.Categorical(y)
 
 
 def _strata(strata: Any, row_count: int) -> pd.Categorical:
@@ -89,11 +105,11 @@ def _strata(strata: Any, row_count: int) -> pd.Categorical:
     return groups
 
 
-def _rank(values: np.ndarray, level_counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _rank(values: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     ranks, distinct = np.empty(values.shape, np.uint32), np.zeros_like(values)
-    counts = level_counts.copy()
+    counts = levels.copy()
     for index, line in enumerate(values):
-        if level_counts[index] > 1:
+        if levels[index] > 1:
             ranks[index] = line
         else:
             found, ranks[index] = np.unique(line, return_inverse=True)

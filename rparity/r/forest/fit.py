@@ -1,160 +1,133 @@
 """A fitted forest, with the parts of R's `randomForest` object under their snake-case names."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError
-from rparity.r.forest.growing import GrownForest
-from rparity.r.forest.kernels.layout import Trees
-from rparity.r.forest.options import ByLevel, ForestOptions, checked_cutoffs, refuse_other_options
-from rparity.r.forest.prediction import count_votes, elect_classes
+from rparity.r.forest.data import as_frame
+from rparity.r.forest.formulas import ForestFormula
+from rparity.r.forest.kernels.layout import LEAF, Trees
+from rparity.r.forest.missing import refuse_missing
 from rparity.r.forest.predictors import Predictor, encode
-from rparity.r.random.generator import Generator
-from rparity.r.random.session import current_generator
+from rparity.r.formula.terms import Terms
 
-# R's `predict` takes each of these spellings.
-PREDICTION_TYPES = {"response": "response", "class": "response", "prob": "prob", "vote": "vote", "votes": "vote"}
-ACCURACY = "MeanDecreaseAccuracy"
-GINI = "MeanDecreaseGini"
+# The status that R's `getTree` shows for a leaf, and for a split in each kind of forest.
+LEAF_STATUS = -1
+SPLIT_STATUS = {"classification": 1, "regression": -3}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ForestFit:
-    """A classification forest; `r.random_forest` makes one."""
+    """What both kinds of forest have. `r.random_forest` and `r.read_rds` make them.
 
-    y: pd.Series  # the classes of the rows that it was grown on
+    A part that was not asked for, or that a saved forest lacks, is None, as it is NULL in R.
+
+    Attributes:
+        type: "classification" or "regression".
+        ntree: The number of trees.
+        mtry: The number of predictors drawn at each node.
+        y: The response of the rows that it was grown on.
+        predicted: Each row's out-of-bag prediction; missing if it was never out of bag.
+        oob_times: How often each row was out of bag.
+        importance: R's `$importance`, by predictor. Its last column is the gain in purity; with `importance=True`
+            the unscaled losses from shuffling come first. `r.importance` scales those.
+        importance_sd: The standard errors of those losses.
+        inbag: With `keep_inbag=True`, how often each row was drawn for each tree.
+    """
+
+    type: ClassVar[str]
+
+    ntree: int
+    mtry: int | None
+    y: pd.Series | None
+    predicted: pd.Series | None
+    oob_times: pd.Series | None
+    importance: pd.DataFrame | None
+    importance_sd: pd.DataFrame | pd.Series | None
+    inbag: pd.DataFrame | None
     predictors: tuple[Predictor, ...]
-    options: ForestOptions
-    grown: GrownForest
-    norm_votes: bool
-    generator: Generator | None  # None for the session's
-    # From new data to the predictors' columns, and which rows are complete.
-    select: Callable[[Any], tuple[pd.DataFrame, np.ndarray]] = field(compare=False)
+    trees: Trees | None
+    formula: ForestFormula | None = None
+    named_columns: bool = True  # else new data is matched by position
+    r_version: str = "4"
 
     @property
-    def classes(self) -> pd.Index:
-        """The response's levels."""
-        return self.y.cat.categories
+    def terms(self) -> Terms | None:
+        """The expanded formula, if it was grown from one."""
+        return None if self.formula is None else self.formula.terms
 
-    @property
-    def ntree(self) -> int:
-        """The number of trees."""
-        return int(self.options.ntree)
-
-    @property
-    def mtry(self) -> int:
-        """The number of predictors drawn at each node."""
-        return self.grown.mtry
-
-    @property
-    def predicted(self) -> pd.Series:
-        """Each row's out-of-bag class; missing if it was never out of bag."""
-        return self._as_factor(self.grown.out_of_bag_classes, self.y.index)
-
-    @property
-    def votes(self) -> pd.DataFrame:
-        """Each row's out-of-bag votes: shares, or counts with `norm_votes=False`."""
-        counts = pd.DataFrame(self.grown.out_of_bag_votes.astype(np.int64), self.y.index, self.classes)
-        return _shares(counts) if self.norm_votes else counts
-
-    @property
-    def oob_times(self) -> pd.Series:
-        """How often each row was out of bag."""
-        return pd.Series(self.grown.out_of_bag_votes.sum(axis=1), self.y.index)
-
-    @property
-    def err_rate(self) -> pd.DataFrame:
-        """The out-of-bag error of the first 1, 2, … trees: over all rows ("OOB"), and in each class."""
-        return pd.DataFrame(self.grown.error_rates, columns=["OOB", *self.classes])
-
-    @property
-    def confusion(self) -> pd.DataFrame:
-        """True classes (rows) against out-of-bag classes (columns), and "class.error"."""
-        predicted = self.grown.out_of_bag_classes
-        counts = np.zeros((len(self.classes),) * 2, np.int64)
-        np.add.at(counts, (self.y.cat.codes.to_numpy()[predicted >= 0], predicted[predicted >= 0]), 1)
-        table = pd.DataFrame(counts, self.classes, list(self.classes))
-        return table.assign(**{"class.error": 1 - np.diag(counts) / table.sum(axis=1)})
-
-    @property
-    def importance(self) -> pd.DataFrame:
-        """R's `$importance`: the Gini decrease, after the unscaled accuracy losses if `importance=True`."""
-        gini = self._by_predictor(self.grown.mean_decrease_gini, [GINI])
-        if self.grown.mean_decrease_accuracy is None:
-            return gini
-        accuracy = self._by_predictor(self.grown.mean_decrease_accuracy, [*self.classes, ACCURACY])
-        return pd.concat([accuracy, gini], axis=1)
-
-    @property
-    def importance_sd(self) -> pd.DataFrame | None:
-        """The standard errors of the accuracy losses, if `importance=True`."""
-        errors = self.grown.mean_decrease_accuracy_sd
-        return None if errors is None else self._by_predictor(errors, [*self.classes, ACCURACY])
-
-    @property
-    def inbag(self) -> pd.DataFrame | None:
-        """How often each row was drawn for each tree, if `keep_inbag=True`."""
-        return None if self.grown.in_bag is None else pd.DataFrame(self.grown.in_bag, self.y.index)
-
-    def predict(
-        self,
-        newdata: Any = None,
-        type: str = "response",
-        *,
-        norm_votes: bool = True,
-        cutoff: ByLevel | None = None,
-        generator: Generator | None = None,
-        **others: Any,
-    ) -> pd.Series | pd.DataFrame:
-        """Classes ("response"), their shares of the votes ("prob"), or "vote": counts if not `norm_votes`.
-
-        Without `newdata` the result is out of bag, and `cutoff` is ignored. Tied classes are settled by the draws
-        that would come next, but the generator (by default the fit's own) does not move.
-        """
-        refuse_other_options("predict", others, not_ported=("predict_all", "proximity", "nodes"))
-        if type not in PREDICTION_TYPES:
-            raise InputError(f"type must be 'response', 'prob' or 'vote', not {type!r}.")
-        if newdata is None:
-            classes, votes = self.predicted, self.votes
-        else:
-            classes, votes = self._vote_on(newdata, cutoff, generator or self.generator or current_generator())
-        if PREDICTION_TYPES[type] == "response":
-            return classes
-        return _shares(votes) if norm_votes or type == "prob" else votes
+    def predict(self, newdata: Any = None, type: str = "response", **options: Any) -> Any:
+        """R's `predict`; see each kind of forest."""
+        raise NotImplementedError
 
     def kept_trees(self) -> Trees:
         """The trees, as the kernels store them."""
-        if self.grown.trees is None:
+        if self.trees is None:
             raise InputError("This forest kept no trees. Grow it without keep_forest=False.")
-        return self.grown.trees
+        return self.trees
 
-    def __repr__(self) -> str:
-        return (
-            f"Classification forest of {self.ntree} trees, trying {self.mtry} predictors at each split\n"
-            f"OOB estimate of error rate: {self.grown.error_rates[-1, 0]:.2%}\n{self.confusion}"
-        )
+    def tree_table(self, index: int) -> pd.DataFrame:
+        """The tree `index`, from 0, in the numbers of R's `getTree`; see `r.get_tree`."""
+        trees = self.kept_trees()
+        nodes, means = trees.tree(index), trees.means[trees.bounds[index] : trees.bounds[index + 1]]
+        is_leaf, targets = nodes["predictor"] == LEAF, nodes["target"].astype(np.int64) + 1
+        columns = {
+            "left daughter": np.where(is_leaf, 0, targets),
+            "right daughter": np.where(is_leaf, 0, targets + 1),
+            "split var": nodes["predictor"].astype(np.int64) + 1,
+            "split point": nodes["point"],
+            "status": np.where(is_leaf, LEAF_STATUS, SPLIT_STATUS[self.type]),
+            "prediction": means if means.size else np.where(is_leaf, targets, 0),
+        }
+        return pd.DataFrame(columns, index=pd.RangeIndex(1, nodes.size + 1))
 
-    def _vote_on(self, newdata: Any, cutoff: ByLevel | None, generator: Generator) -> tuple[pd.Series, pd.DataFrame]:
-        cutoffs = self.grown.cutoffs if cutoff is None else checked_cutoffs(cutoff, self.classes)
-        frame, complete = self.select(newdata)
-        values = encode(self.predictors, frame[complete], self.options.r_version)
-        votes = count_votes(self.kept_trees(), self.predictors, values, len(self.classes))
-        codes = np.full(len(frame), -1)
-        codes[complete] = elect_classes(votes, cutoffs, self.options, generator)
-        table = pd.DataFrame(votes.astype(np.int64), np.flatnonzero(complete), self.classes)
-        return self._as_factor(codes, frame.index), table.reindex(range(len(frame))).set_axis(frame.index)
+    def to_sklearn(self) -> Any:
+        """A pipeline of scikit-learn's own parts that predicts the same, and needs no rparity."""
+        from rparity.r.exporting.forests import forest_pipeline
 
-    def _as_factor(self, codes: np.ndarray, index: pd.Index) -> pd.Series:
-        return pd.Series(pd.Categorical.from_codes(codes, self.classes), index)
+        return forest_pipeline(self, [self.tree_table(index) for index in range(self.ntree)])
 
-    def _by_predictor(self, values: np.ndarray, columns: list[Any]) -> pd.DataFrame:
-        return pd.DataFrame(values, [predictor.name for predictor in self.predictors], columns)
+    def _new_rows(self, newdata: Any) -> tuple[np.ndarray, np.ndarray, pd.Index]:
+        """The complete rows' values, with one line for each predictor; which rows those are; and all rows' labels."""
+        frame, complete = self._select_columns(newdata) if self.formula is None else self.formula.select(newdata)
+        frame = frame.set_axis([predictor.name for predictor in self.predictors], axis=1)
+        values = encode(self.predictors, frame if complete.all() else frame[complete], self.r_version)
+        return values, complete, frame.index
+
+    def _select_columns(self, newdata: Any) -> tuple[pd.DataFrame, np.ndarray]:
+        """Columns are matched by name; by position only where either side has no names."""
+        frame, names = as_frame(newdata, "newdata"), pd.Index([predictor.name for predictor in self.predictors])
+        if not self.named_columns or isinstance(frame.columns, pd.RangeIndex):
+            if frame.shape[1] != names.size:
+                raise InputError(f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns.")
+            frame = frame.set_axis(names, axis=1)
+        absent = names.difference(frame.columns)
+        if absent.size:
+            raise InputError(f"newdata lacks the predictors {list(absent)}.")
+        refuse_missing(frame[names])
+        return frame[names], np.ones(len(frame), bool)
 
 
-def _shares(votes: pd.DataFrame) -> pd.DataFrame:
-    with np.errstate(invalid="ignore"):
-        return votes / votes.to_numpy().sum(axis=1, keepdims=True)
+def out_of_bag(part: Any) -> Any:
+    """What `predict` gives with no new data."""
+    if part is None:
+        raise InputError("This forest was saved without its out-of-bag results. Give predict some newdata.")
+    return part.copy()
+
+
+def by_predictor(values: np.ndarray, predictors: Sequence[Predictor], columns: Sequence[Hashable]) -> pd.DataFrame:
+    """A table with a row for each predictor."""
+    return pd.DataFrame(values, pd.Index([predictor.name for predictor in predictors]), pd.Index(columns))
+
+
+def with_missing_rows(values: np.ndarray, complete: np.ndarray, missing: float = np.nan) -> np.ndarray:
+    """The results of the complete rows, in their places among all rows."""
+    if complete.all():
+        return values
+    spread = np.full((complete.size, *values.shape[1:]), missing)
+    spread[complete] = values
+    return spread

@@ -26,7 +26,11 @@ class ForestFormula:
     @classmethod
     def parse(cls, formula: str | Formula, frame: pd.DataFrame) -> "ForestFormula":
         """Expand `formula` over the columns of `frame`."""
-        terms = expand_terms(formula, frame.columns)
+        return cls.from_terms(expand_terms(formula, frame.columns))
+
+    @classmethod
+    def from_terms(cls, terms: Terms) -> "ForestFormula":
+        """From a formula that is expanded already."""
         if not terms.has_response:
             raise NotPortedError("Without a response R grows an unsupervised forest, which is not ported.")
         positions = tuple(dict.fromkeys(position for term in terms.terms for position in term))
@@ -67,17 +71,17 @@ def forest_data(formula: str | Formula, frame: pd.DataFrame, strata: Any = None,
     for name, column in predictors.items():
         if types.infer_dtype(column) == "string":
             raise InputError(f"{name!r} is text, which R codes afresh for each set of rows. Make it a factor.")
-    return encode_data(predictors, variables.iloc[:, 0], strata_column(frame, strata), r_version)
+    return encode_data(predictors, variables.iloc[:, 0], column_or_vector(frame, strata, "strata"), r_version)
 
 
-def strata_column(frame: pd.DataFrame, strata: Any) -> Any:
-    """The column that `strata` names, or `strata` itself."""
-    if not isinstance(strata, str):
-        return strata
-    if strata not in frame.columns:
-        hint = suggestion(strata, map(str, frame.columns))
-        raise InputError(f"strata names {strata!r}, but the data has no such column.{hint}")
-    return frame[strata]
+def column_or_vector(frame: pd.DataFrame, given: Any, option: str) -> Any:
+    """The column that an option names, or the option's own values."""
+    if not isinstance(given, str):
+        return given
+    if given not in frame.columns:
+        hint = suggestion(given, map(str, frame.columns))
+        raise InputError(f"{option} names {given!r}, but the data has no such column.{hint}")
+    return frame[given]
 
 
 def _evaluate(terms: Terms, frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,18 +1,18 @@
-"""Growing a forest on some rows of encoded data. A study calls `grow_forest` once for each split."""
+"""Growing a classification forest on some rows of encoded data. A study calls `grow_forest` once for each split."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from rparity.errors import InputError
+from rparity.r.forest.batches import Batches, mean_losses
 from rparity.r.forest.data import ForestData
 from rparity.r.forest.kernels.draws import reading
-from rparity.r.forest.kernels.layout import BATCH_ROWS, NODE, Trees
-from rparity.r.forest.kernels.sampling import SAMPLE_ATTEMPTS
-from rparity.r.forest.kernels.trees import ONE_CLASS_DRAWN, Batch, Workshop, grow_batch
+from rparity.r.forest.kernels.layout import Trees
+from rparity.r.forest.kernels.trees import ONE_CLASS_DRAWN, SAMPLE_ATTEMPTS, grow_batch
 from rparity.r.forest.options import ForestOptions
 from rparity.r.forest.plan import Plan, make_plan
-from rparity.r.forest.workshop import new_workshop
+from rparity.r.forest.workspace import new_parts, new_workspace
 from rparity.r.random.generator import Generator
 
 # Where a split is possible at all, this many times the expected wait for one has a chance of e^-50.
@@ -49,46 +49,33 @@ def grow_forest(
 ) -> GrownForest:
     """`randomForest` on the `development` rows, then `predict` on the `holdout` rows. Both are 0-based positions."""
     plan = make_plan(data, development, options)
-    shop = new_workshop(data, development, holdout, plan, options)
-    _refuse_constant_predictors(shop.training.ranks)
-    errors, in_bag, sizes, nodes = [], [], [], []
-    ntree, grown, fruitless = int(options.ntree), 0, 0
+    voters = np.concatenate([development, holdout])
+    space = new_workspace(data, development, voters, plan, options)
+    _refuse_constant_predictors(space.growth.search.columns.ranks)
+    masks, general = new_parts(data, space, voters, plan, options.importance)
+    sizes = development.size, plan.limits.node_limit, space.out_of_bag.errors.size
+    batches = Batches(*sizes, has_means=False, keep_trees=keep_trees, keep_in_bag=keep_in_bag)
+    ntree, fruitless = int(options.ntree), 0
     with reading(generator.words, options.r_version) as stream:
-        while grown < ntree:
-            batch = _new_batch(shop, ntree - grown, keep_trees, keep_in_bag)
-            count = grow_batch(shop, batch, stream)
+        while batches.grown < ntree:
+            batch = batches.room_for(ntree)
+            count = grow_batch(space, masks, general, batch, stream)
             fruitless = 0 if count else fruitless + batch.sizes.size
             _refuse_endless_draws(count, fruitless, plan, len(data.predictors))
-            grown += count
-            errors.append(batch.errors[:count])
-            in_bag.append(batch.in_bag[:count])
-            sizes.append(batch.sizes[:count])
-            nodes.append(batch.nodes[: sizes[-1].sum() if keep_trees else 0].copy())
-    mean, sd = _accuracy_importance(shop, ntree) if options.importance else (None, None)
+            batches.add(batch, count)
+    mean, sd = mean_losses(general.permutation if general else None, ntree)
     return GrownForest(
-        holdout_probabilities=shop.election.votes[development.size :] / ntree,
-        out_of_bag_votes=shop.election.votes[: development.size],
-        out_of_bag_classes=np.where(shop.standings["times"] > 0, shop.standings["winner"], -1),
-        error_rates=_error_rates(np.concatenate(errors)),
-        mean_decrease_gini=shop.gini_decrease / ntree,
+        holdout_probabilities=space.votes.counts[development.size :] / ntree,
+        out_of_bag_votes=space.votes.counts[: development.size].astype(np.int32),
+        out_of_bag_classes=space.out_of_bag.winners,
+        error_rates=_error_rates(batches.errors().reshape(ntree, 2, -1)),
+        mean_decrease_gini=space.growth.gini_decrease / ntree,
         mean_decrease_accuracy=mean,
         mean_decrease_accuracy_sd=sd,
-        trees=Trees(np.concatenate(nodes), np.cumsum(np.concatenate([[0], *sizes]))) if keep_trees else None,
-        in_bag=np.concatenate(in_bag).T if keep_in_bag else None,
+        trees=batches.trees(),
+        in_bag=batches.in_bag(),
         mtry=plan.limits.mtry,
         cutoffs=plan.cutoffs,
-    )
-
-
-def _new_batch(shop: Workshop, wanted: int, keep_trees: bool, keep_in_bag: bool) -> Batch:
-    row_count = shop.training.classes.size
-    size = min(wanted, BATCH_ROWS // row_count + 1)
-    return Batch(
-        sizes=np.empty(size, np.int64),
-        errors=np.zeros((size, 2, shop.training.class_weights.size), np.int64),
-        nodes=np.empty((size if keep_trees else 1) * shop.limits.node_limit, NODE),
-        keep_nodes=bool(keep_trees),
-        in_bag=np.empty((size, row_count if keep_in_bag else 0), np.int32),
     )
 
 
@@ -120,9 +107,3 @@ def _error_rates(errors: np.ndarray) -> np.ndarray:
     with_all = np.concatenate([errors.sum(axis=2, keepdims=True), errors], axis=2)
     with np.errstate(invalid="ignore"):
         return with_all[:, 1] / with_all[:, 0]
-
-
-def _accuracy_importance(shop: Workshop, ntree: int) -> tuple[np.ndarray, np.ndarray]:
-    mean = shop.permutation.losses / ntree
-    with np.errstate(invalid="ignore"):
-        return mean, np.sqrt((shop.permutation.squared_losses / ntree - mean * mean) / ntree)

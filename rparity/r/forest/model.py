@@ -1,26 +1,28 @@
-"""`randomForest`, `getTree` and `importance`."""
+"""`randomForest`."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api import types
 
 from rparity.errors import InputError, NotPortedError
 from rparity.r.arguments import whole_number
-from rparity.r.forest.data import as_frame, encode_data
-from rparity.r.forest.fit import ACCURACY, GINI, ForestFit
-from rparity.r.forest.formulas import ForestFormula, strata_column
-from rparity.r.forest.growing import grow_forest
-from rparity.r.forest.kernels.layout import LEAF
-from rparity.r.forest.missing import apply_na_action, refuse_missing
-from rparity.r.forest.options import ByLevel, ForestOptions, refuse_other_options
+from rparity.r.forest.classification_fit import ClassificationForestFit, classification_parts
+from rparity.r.forest.data import as_frame, encode_data, encode_predictors
+from rparity.r.forest.formulas import ForestFormula, column_or_vector
+from rparity.r.forest.growing import GrownForest, grow_forest
+from rparity.r.forest.growing_regression import GrownRegression, grow_regression
+from rparity.r.forest.inspection import importance as importance
+from rparity.r.forest.missing import apply_na_action
+from rparity.r.forest.options import MAX_TREES, ByLevel, ForestOptions, refuse_other_options
+from rparity.r.forest.regression_fit import RegressionForestFit, regression_parts
 from rparity.r.random.generator import Generator
 from rparity.r.random.session import current_generator
 
-NOT_PORTED = ("xtest", "ytest", "weights", "proximity", "oob_prox", "local_imp")
-# R takes these too, but they change nothing in a classification forest.
-WITHOUT_EFFECT = ("do_trace", "n_perm", "corr_bias")
+NOT_PORTED = ("xtest", "ytest", "proximity", "oob_prox", "local_imp")
+# R takes these too. The first changes no result, and the second none in classification.
+WITHOUT_EFFECT = ("do_trace", "corr_bias")
 
 
 def random_forest(
@@ -31,14 +33,16 @@ def random_forest(
     data: Any = None,
     ntree: int = 500,
     mtry: float | None = None,
+    weights: Any = None,
     replace: bool = True,
     classwt: ByLevel | None = None,
     cutoff: ByLevel | None = None,
     strata: Any = None,
     sampsize: float | ByLevel | None = None,
-    nodesize: float = 1,
+    nodesize: float | None = None,
     maxnodes: int | None = None,
     importance: bool = False,
+    n_perm: int = 1,
     norm_votes: bool = True,
     keep_forest: bool = True,
     keep_inbag: bool = False,
@@ -46,12 +50,35 @@ def random_forest(
     generator: Generator | None = None,
     r_version: str = "4",
     **others: Any,
-) -> ForestFit:
-    """R's classification forest, draw for draw: `random_forest("y ~ .", data)` or `random_forest(x, y)`.
+) -> Any:
+    """R's `randomForest`, draw for draw: `random_forest("y ~ .", data)` or `random_forest(x, y)`.
 
-    The response must be a factor. `classwt`, `cutoff` and `sampsize` are in level order, or map labels to numbers.
-    `strata` is a vector or, with a formula, a column's name. With a formula, `na_action` may be "omit" or "roughfix".
-    Draws come from `generator`, by default the session's. `r_version="3.3"` follows randomForest 4.6-12, not 4.7.
+    A factor as the response gives a `ClassificationForestFit`, and a number a `RegressionForestFit`. Equally good
+    splits and tied votes are settled by draws, as in R.
+
+    Args:
+        x: A formula, or the predictors as a data frame or a matrix of n rows and p columns. An unordered factor is
+            split by sets of levels; any other column counts as a number.
+        y: The response, n values; or after a formula, the data.
+        formula, data: The same by name.
+        ntree: The number of trees.
+        mtry: The predictors drawn at each node: by default floor(sqrt(p)), or in regression floor(p / 3), at least 1.
+        weights: In regression, each row's chance of being drawn: n numbers or, with a formula, a column's name.
+        replace: Whether a sample is drawn with replacement.
+        classwt, cutoff: In classification, a number for each class: in level order, or a mapping from the labels.
+        strata: In classification, the groups of a `sampsize` of several numbers: n values or a column's name.
+        sampsize: The rows drawn for a tree: by default n, or ceiling(0.632 n) without replacement. In classification
+            it may give a number for each stratum, or else class.
+        nodesize: A node with so many rows or fewer is not split: by default 1, or in regression 5.
+        maxnodes: The most leaves of a tree.
+        importance: Also measure the out-of-bag loss from shuffling each predictor, which uses draws.
+        n_perm: In regression, how often each is shuffled.
+        norm_votes: Give `votes` as shares, not counts.
+        keep_forest: Keep the trees, which `predict` needs.
+        keep_inbag: Keep each tree's sample as `inbag`.
+        na_action: With a formula: "fail", "omit" or "roughfix".
+        generator: A stream to draw from in place of the session's. It is left where R leaves it.
+        r_version: "4" for randomForest 4.7; "3.3" for the classification of 4.6-12.
     """
     known = [*(random_forest.__kwdefaults__ or ()), *WITHOUT_EFFECT]
     refuse_other_options("random_forest", others, NOT_PORTED, known)
@@ -69,60 +96,39 @@ def random_forest(
         importance=importance,
         r_version=r_version,
     )
+    parsed = None
     if isinstance(x, str) or formula is not None:
         frame = as_frame(y if data is None else data, "data")
         parsed = ForestFormula.parse(x if formula is None else formula, frame)
         variables, kept = apply_na_action(parsed.model_frame(frame), na_action)
-        x, y, select = parsed.predictors(variables), variables.iloc[:, 0], parsed.select
-        strata = strata_column(frame[kept], strata)
+        x, y, frame = parsed.predictors(variables), variables.iloc[:, 0], frame if kept.all() else frame[kept]
+        strata, weights = column_or_vector(frame, strata, "strata"), column_or_vector(frame, weights, "weights")
     else:
         x = as_frame(x, "x")
-        y, select = _response(y, x), partial(_select_columns, x.columns)
+        y = _response(y, x)
+    stream, keep = generator or current_generator(), {"keep_trees": keep_forest, "keep_in_bag": keep_inbag}
+    given = {"y": y.copy(), "formula": parsed, "named_columns": not isinstance(x.columns, pd.RangeIndex)}
+    if types.is_numeric_dtype(y):
+        refuse_other_options("a regression forest", others, ("corr_bias",), [*NOT_PORTED, *known])
+        table, n_perm = encode_predictors(x, r_version), whole_number(n_perm, "n_perm", 1, MAX_TREES)
+        numeric = grow_regression(table, y, options, stream, weights=weights, n_perm=n_perm, **keep)
+        parts = regression_parts(numeric, y.index, table.predictors) | _shared_parts(numeric, options, y.index)
+        return RegressionForestFit(predictors=table.predictors, **parts, **given)
+    refuse_other_options("a classification forest", {"weights": weights}, ("weights",))
     encoded = encode_data(x, y, strata, r_version)
-    grown = grow_forest(
-        encoded,
-        np.arange(len(x)),
-        np.arange(0),
-        options,
-        current_generator() if generator is None else generator,
-        keep_trees=keep_forest,
-        keep_in_bag=keep_inbag,
-    )
-    return ForestFit(y.copy(), encoded.predictors, options, grown, norm_votes, generator, select)
+    grown = grow_forest(encoded, np.arange(len(x)), np.arange(0), options, stream, **keep)
+    parts = classification_parts(grown, y, encoded.predictors, norm_votes) | _shared_parts(grown, options, y.index)
+    return ClassificationForestFit(predictors=encoded.predictors, generator=generator, **parts, **given)
 
 
-def get_tree(forest: ForestFit, k: int = 1, *, label_var: bool = False) -> pd.DataFrame:
-    """Tree `k` as R's `getTree` gives it. Trees, nodes, predictors and classes count from 1; 0 means none."""
-    nodes = forest.kept_trees().tree(whole_number(k, "k", 1, forest.ntree) - 1)
-    is_leaf, targets = nodes["predictor"] == LEAF, nodes["target"].astype(np.int64) + 1
-    tree = pd.DataFrame(
-        {
-            "left daughter": np.where(is_leaf, 0, targets),
-            "right daughter": np.where(is_leaf, 0, targets + 1),
-            "split var": nodes["predictor"].astype(np.int64) + 1,
-            "split point": nodes["point"],
-            "status": np.where(is_leaf, -1, 1),
-            "prediction": np.where(is_leaf, targets, 0),
-        },
-        index=pd.RangeIndex(1, nodes.size + 1),
-    )
-    if label_var:
-        names = [predictor.name for predictor in forest.predictors]
-        tree["split var"] = pd.Categorical.from_codes(tree["split var"] - 1, names)
-        tree["prediction"] = pd.Categorical.from_codes(tree["prediction"] - 1, forest.classes)
-    return tree
-
-
-def importance(forest: ForestFit, type: int | None = None, *, scale: bool = True) -> pd.DataFrame:
-    """R's `importance()`. `type` 1 is the accuracy loss and 2 the Gini decrease; `scale` divides by standard errors."""
-    table, errors = forest.importance, forest.importance_sd
-    if type not in (None, 1, 2):
-        raise InputError(f"type must be 1 (accuracy), 2 (Gini) or None (both), not {type!r}.")
-    if errors is None and type == 1:
-        raise InputError("The loss of accuracy was not measured. Grow the forest with importance=True.")
-    if errors is not None and scale:
-        table.iloc[:, :-1] = table.iloc[:, :-1] / errors.mask(errors < np.finfo(float).eps, 1)
-    return table if type is None else table[[ACCURACY if type == 1 else GINI]]
+def _shared_parts(grown: GrownForest | GrownRegression, options: ForestOptions, index: pd.Index) -> dict[str, Any]:
+    return {
+        "ntree": int(options.ntree),
+        "mtry": grown.mtry,
+        "trees": grown.trees,
+        "inbag": None if grown.in_bag is None else pd.DataFrame(grown.in_bag, index),
+        "r_version": options.r_version,
+    }
 
 
 def _response(y: Any, x: pd.DataFrame) -> pd.Series:
@@ -131,17 +137,3 @@ def _response(y: Any, x: pd.DataFrame) -> pd.Series:
     if np.shape(y) != (len(x),):
         raise InputError(f"y needs one value for each of the {len(x):,} rows of x, but has the shape {np.shape(y)}.")
     return pd.Series(y).set_axis(x.index)
-
-
-def _select_columns(names: pd.Index, newdata: Any) -> tuple[pd.DataFrame, np.ndarray]:
-    """Columns are matched by name; by position only where either side has no names."""
-    frame = as_frame(newdata, "newdata")
-    if isinstance(names, pd.RangeIndex) or isinstance(frame.columns, pd.RangeIndex):
-        if frame.shape[1] != names.size:
-            raise InputError(f"The forest has {names.size} predictors, but newdata has {frame.shape[1]} columns.")
-        frame = frame.set_axis(names, axis=1)
-    absent = names.difference(frame.columns)
-    if absent.size:
-        raise InputError(f"newdata lacks the predictors {list(absent)}.")
-    refuse_missing(frame[names])
-    return frame[names], np.ones(len(frame), bool)

@@ -30,7 +30,7 @@ class ForestOptions:
     classwt: ByLevel | None = None
     cutoff: ByLevel | None = None
     sampsize: float | ByLevel | None = None
-    nodesize: float = 1
+    nodesize: float | None = None
     maxnodes: int | None = None
     importance: bool = False
     r_version: str = "4"
@@ -41,7 +41,8 @@ class ForestOptions:
         _check_number("ntree", self.ntree, least=1, whole=True)
         if self.ntree > MAX_TREES:
             raise InputError(f"ntree is {self.ntree:,}; the limit is {MAX_TREES:,}.")
-        _check_number("nodesize", self.nodesize, least=1)
+        if self.nodesize is not None:
+            _check_number("nodesize", self.nodesize, least=1)
         if self.mtry is not None:
             _check_number("mtry", self.mtry)
         if self.maxnodes is not None:

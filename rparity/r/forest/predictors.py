@@ -1,5 +1,6 @@
 """Columns as randomForest sees them: an unordered factor is a set of levels, and all else is a number."""
 
+import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ class Predictor:
 
     name: Hashable
     levels: tuple[str, ...] | None  # of an unordered factor
+    ordered: tuple[str, ...] | None = None  # the levels of an ordered one, which counts as a number
 
     @property
     def level_count(self) -> int:
@@ -30,7 +32,7 @@ class Predictor:
 def describe(name: Hashable, column: pd.Series) -> Predictor:
     """The predictor that `column` makes."""
     if not _is_unordered_factor(column):
-        return Predictor(name, None)
+        return Predictor(name, None, _labels(column) if isinstance(column.dtype, pd.CategoricalDtype) else None)
     levels = _labels(column)
     if len(levels) > MAX_LEVELS:
         raise InputError(
@@ -38,6 +40,11 @@ def describe(name: Hashable, column: pd.Series) -> Predictor:
             "Merge its rare levels, or leave it out."
         )
     return Predictor(name, levels)
+
+
+def level_counts(predictors: tuple[Predictor, ...]) -> np.ndarray:
+    """Each predictor's `level_count`."""
+    return np.array([predictor.level_count for predictor in predictors], np.int64)
 
 
 def encode(predictors: tuple[Predictor, ...], frame: pd.DataFrame, r_version: str) -> np.ndarray:
@@ -73,8 +80,15 @@ def _levels(predictor: Predictor, column: pd.Series) -> np.ndarray:
         raise InputError(
             f"{predictor.name!r} has the level {unseen[0]!r}, which the forest was not grown with; it knows {known}."
         )
+    positions = [*map(known.index, _labels(column))]
+    if positions != sorted(positions):
+        warnings.warn(
+            f"The levels of {predictor.name!r} come in another order than the forest was grown with, {known}. "
+            "They are matched by label here, but R's predict can misread them, and may then give other results.",
+            stacklevel=5,
+        )
     # The code of a missing value is -1, which takes the NaN at the end.
-    return np.array([*map(known.index, _labels(column)), np.nan])[column.cat.codes.to_numpy()]
+    return np.array([*positions, np.nan])[column.cat.codes.to_numpy()]
 
 
 def _numbers(predictor: Predictor, column: pd.Series, r_version: str) -> np.ndarray:

@@ -8,9 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from rparity.r.arguments import Doubles
+from rparity.r.compiling import entry_point, kernel
 from rparity.r.random.engines import Words
 from rparity.r.random.index_draws import next_uniform
 
@@ -34,10 +34,10 @@ class Cover(NamedTuple):
     total: float
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def draw_binomials(words: Words, sizes: Doubles, chances: Doubles) -> Doubles:
     """One draw for each size and chance. A certain outcome uses no draw."""
-    cell, drawn = np.empty(1), np.zeros(sizes.size)
+    cell, drawn = np.empty(1, np.uint32), np.zeros(sizes.size)
     for index in range(sizes.size):
         n, p = int(sizes[index]), min(chances[index], 1 - chances[index])
         if n * p >= SMALLEST_BTPE_MEAN:
@@ -49,8 +49,8 @@ def draw_binomials(words: Words, sizes: Doubles, chances: Doubles) -> Doubles:
     return drawn
 
 
-@njit(cache=True, nogil=True)
-def _by_inversion(words: Words, cell: Doubles, n: int, p: float) -> int:
+@kernel
+def _by_inversion(words: Words, cell: Words, n: int, p: float) -> int:
     odds = p / (1 - p)
     while True:
         unspent, chance = next_uniform(words, cell), math.pow(1 - p, float(n))
@@ -61,7 +61,7 @@ def _by_inversion(words: Words, cell: Doubles, n: int, p: float) -> int:
             chance *= odds * (n + 1) / (count + 1) - odds
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cover(n: int, p: float) -> Cover:
     peak = n * p + p
     middle, triangle = int(peak) + 0.5, int(2.195 * math.sqrt(n * p * (1 - p)) - 4.6 * (1 - p)) + 0.5
@@ -74,8 +74,8 @@ def _cover(n: int, p: float) -> Cover:
     return Cover(int(peak), height, left_rate, right_rate, triangle, parallelograms, left_tail, total)
 
 
-@njit(cache=True, nogil=True)
-def _by_rejection(words: Words, cell: Doubles, n: int, p: float) -> int:
+@kernel
+def _by_rejection(words: Words, cell: Words, n: int, p: float) -> int:
     cover = _cover(n, p)
     middle = cover.mode + 0.5
     while True:
@@ -96,7 +96,7 @@ def _by_rejection(words: Words, cell: Doubles, n: int, p: float) -> int:
             return int(x)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _is_under(v: float, count: int, mode: int, n: int, p: float) -> bool:
     """Whether `v` is at most the chance of `count` over the chance of the mode."""
     k, variance = float(abs(count - mode)), n * p * (1 - p)
@@ -110,7 +110,7 @@ def _is_under(v: float, count: int, mode: int, n: int, p: float) -> bool:
     return math.log(v) <= _log_ratio(count, mode, n, p)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _ratio(count: int, mode: int, n: int, p: float) -> float:
     odds, ratio = p / (1 - p), 1.0
     for step in range(min(count, mode) + 1, max(count, mode) + 1):
@@ -119,7 +119,7 @@ def _ratio(count: int, mode: int, n: int, p: float) -> float:
     return ratio
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _log_ratio(count: int, mode: int, n: int, p: float) -> float:
     x, f, z, w = count + 1.0, mode + 1.0, n + 1.0 - mode, n - count + 1.0
     main = (mode + 0.5) * math.log(f / x) + (n - mode + 0.5) * math.log(z / w)
@@ -127,7 +127,7 @@ def _log_ratio(count: int, mode: int, n: int, p: float) -> float:
     return main + _stirling(f) + _stirling(z) + _stirling(x) + _stirling(w)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _stirling(x: float) -> float:
     square = x * x
     return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320

@@ -10,8 +10,9 @@ combined multiple recursive random number generators".
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from rparity.r.compiling import entry_point, kernel, signed
 
 Words = NDArray[np.uint32]
 
@@ -26,18 +27,45 @@ LECUYER_FIRST_MODULUS = 4294967087
 LECUYER_SECOND_MODULUS = 4294944443
 LECUYER_SCALE = 2.328306549295727688e-10
 
+# Up to this many draws of the twister, numpy takes milliseconds. Loading a compiled kernel takes most of a second.
+FEW_DRAWS = 20_000
+# A word of the twister depends on the new word 227 places back, so that many can be renewed at once.
+STRETCH = TWISTER_DEGREE - TWISTER_OFFSET
+_STRETCHES = [
+    (words, (words + 1) % TWISTER_DEGREE, (words + TWISTER_OFFSET) % TWISTER_DEGREE)
+    for words in np.split(np.arange(TWISTER_DEGREE), [STRETCH, 2 * STRETCH])
+]
 
-@njit(cache=True, nogil=True)
-def fill_uniform(words: Words, out: NDArray[np.float64]) -> None:
-    """Fill `out` with the next values of R's `unif_rand`, advancing `words` in place."""
-    integers = np.empty(out.size, np.uint32)
+
+def next_uniforms(words: Words, count: int) -> NDArray[np.float64]:
+    """The next `count` values of `runif`, advancing `words` in place."""
+    if words.size == LECUYER_WORDS or count > FEW_DRAWS:
+        return _many_uniforms(words, count)
+    state, position = words[1:], int(words[0])
+    blocks = [state[position : position + count].copy()]
+    position += count
+    while position > TWISTER_DEGREE:
+        for renewed, following, distant in _STRETCHES:
+            state[renewed] = _recur(state[renewed], state[following], state[distant])
+        position -= TWISTER_DEGREE
+        blocks.append(state[:position].copy())
+    words[0] = position
+    # One value is much quicker as a Python integer than as an array.
+    integers = _temper(int(blocks[-1][0]) if count == 1 else np.concatenate(blocks))
+    return np.maximum(integers * TWISTER_SCALE, np.full(count, SMALLEST_UNIFORM))
+
+
+@entry_point
+def _many_uniforms(words: Words, count: int) -> NDArray[np.float64]:
+    integers, uniforms = np.empty(count, np.uint32), np.empty(count)
     fill_integers(words, integers)
     scale = uniform_scale(words)
-    for index in range(out.size):
-        out[index] = to_uniform(integers[index], scale)
+    for index in range(count):
+        uniforms[index] = to_uniform(integers[index], scale)
+    return uniforms
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fill_integers(words: Words, out: Words) -> None:
     """Fill `out` with the integers behind the next draws, advancing `words` in place."""
     if words.size == LECUYER_WORDS:
@@ -46,65 +74,65 @@ def fill_integers(words: Words, out: Words) -> None:
         _fill_twister(words, out)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def uniform_scale(words: Words) -> float:
     """The factor that takes this engine's integers into the unit interval."""
     return LECUYER_SCALE if words.size == LECUYER_WORDS else TWISTER_SCALE
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def to_uniform(integer: int, scale: float) -> float:
     """The `runif(1)` value of one integer."""
     return integer * scale if integer else SMALLEST_UNIFORM
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_twister(words: Words, out: Words) -> None:
-    state = words[1:]
-    position: Any = np.int64(words[0])
-    filled = 0
+    state, position, filled = words[1:], signed(words[0]), 0
     while filled < out.size:
         if position >= TWISTER_DEGREE:
             _twist(state)
-            position = np.int64(0)
-        count = min(TWISTER_DEGREE - position, out.size - filled)
-        _temper(state[position : position + count], out[filled : filled + count])
+            position = 0
+        source, target = state[position:], out[filled:]
+        count = source.size if source.size < target.size else target.size
+        for index in range(count):
+            target[index] = _temper(source[index])
         position += count
         filled += count
     words[0] = position
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _twist(state: Words) -> None:
     # Three stretches in place of a modulus, so that the compiler can use vector instructions.
-    wrap = TWISTER_DEGREE - TWISTER_OFFSET
-    for index in range(wrap):
+    for index in range(STRETCH):
         state[index] = _recur(state[index], state[index + 1], state[index + TWISTER_OFFSET])
     for index in range(TWISTER_OFFSET - 1):
-        state[index + wrap] = _recur(state[index + wrap], state[index + wrap + 1], state[index])
+        state[index + STRETCH] = _recur(state[index + STRETCH], state[index + STRETCH + 1], state[index])
     last = TWISTER_DEGREE - 1
     state[last] = _recur(state[last], state[0], state[TWISTER_OFFSET - 1])
 
 
-@njit(cache=True, nogil=True)
-def _recur(word: np.uint32, following: np.uint32, distant: np.uint32) -> np.uint32:
-    joined = np.uint32((word & 0x80000000) | (following & 0x7FFFFFFF))
-    return np.uint32(distant ^ (joined >> 1) ^ (0x9908B0DF if joined & 1 else 0))
+@kernel
+def _recur(word: Any, following: Any, distant: Any) -> Any:
+    """A new word of the state, or an array of them."""
+    joined = (word & 0x80000000) | (following & 0x7FFFFFFF)
+    return distant ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
 
 
-@njit(cache=True, nogil=True)
-def _temper(state: Words, out: Words) -> None:
-    for index in range(out.size):
-        word = np.uint32(state[index] ^ (state[index] >> 11))
-        word = np.uint32(word ^ ((word << 7) & 0x9D2C5680))
-        word = np.uint32(word ^ ((word << 15) & 0xEFC60000))
-        out[index] = word ^ (word >> 18)
+@kernel
+def _temper(word: Any) -> Any:
+    """The draw that a word of the state gives, or an array of them."""
+    word = word ^ (word >> 11)
+    word = word ^ ((word << 7) & 0x9D2C5680)
+    word = word ^ ((word << 15) & 0xEFC60000)
+    return word ^ (word >> 18)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_lecuyer(words: Words, out: Words) -> None:
-    x0, x1, x2 = np.int64(words[0]), np.int64(words[1]), np.int64(words[2])
-    y0, y1, y2 = np.int64(words[3]), np.int64(words[4]), np.int64(words[5])
+    x0, x1, x2 = signed(words[0]), signed(words[1]), signed(words[2])
+    y0, y1, y2 = signed(words[3]), signed(words[4]), signed(words[5])
     for index in range(out.size):
         x0, x1, x2 = x1, x2, (1403580 * x1 - 810728 * x0) % LECUYER_FIRST_MODULUS
         y0, y1, y2 = y1, y2, (527612 * y2 - 1370589 * y0) % LECUYER_SECOND_MODULUS

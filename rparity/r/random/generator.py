@@ -12,7 +12,7 @@ from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.r.arguments import Doubles, doubles, one_of, whole_number
 from rparity.r.random import seeding, streams
 from rparity.r.random.binomial import draw_binomials
-from rparity.r.random.engines import LECUYER_WORDS, Words, fill_uniform
+from rparity.r.random.engines import LECUYER_WORDS, Words, next_uniforms
 from rparity.r.random.index_draws import LARGEST_INTEGER, Positions, draw_positions
 from rparity.r.random.weighted_draws import draw_weighted
 
@@ -141,9 +141,7 @@ class Generator:
         return draw_weighted(self.words, weights, size, replace, rounding)
 
     def _uniforms(self, count: Any) -> Doubles:
-        uniforms = np.empty(count)
-        fill_uniform(self.words, uniforms)
-        return uniforms
+        return next_uniforms(self.words, int(count))
 
 
 def _draw_count(n: Any) -> int:

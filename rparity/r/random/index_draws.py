@@ -3,16 +3,17 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from rparity.r.random.engines import Words, fill_uniform
+from rparity.r.compiling import entry_point, kernel
+from rparity.r.random.engines import Words, fill_integers, to_uniform, uniform_scale
 
 Positions = NDArray[np.int64]
 
 # ?sample.int: past this population, a sample of at most half of it is drawn again on a repeat.
 HASHED_POPULATION = 10**7
 LARGEST_INTEGER = 2**31 - 1
+# The next two are pinned by the draws from large populations in fixtures/base.
 CHUNK_BITS = 16
 COARSE_STEPS = 2.0**25
 
@@ -26,15 +27,15 @@ def draw_positions(words: Words, population: int, size: int, replace: bool, roun
     return _without_replacement(words, population, size, rounding)
 
 
-@njit(cache=True, nogil=True)
-def next_uniform(words: Words, cell: NDArray[np.float64]) -> float:
+@kernel
+def next_uniform(words: Words, cell: Words) -> float:
     """One `runif(1)`; `cell` is an array of one value to work in."""
-    fill_uniform(words, cell)
-    return cell[0]
+    fill_integers(words, cell)
+    return to_uniform(cell[0], uniform_scale(words))
 
 
-@njit(cache=True, nogil=True)
-def next_position(words: Words, cell: NDArray[np.float64], population: int, rounding: bool) -> int:
+@kernel
+def next_position(words: Words, cell: Words, population: int, rounding: bool) -> int:
     """One position below `population`: by scaling one uniform, or by drawing bits until they fit."""
     if rounding:
         uniform = next_uniform(words, cell)
@@ -51,17 +52,17 @@ def next_position(words: Words, cell: NDArray[np.float64], population: int, roun
             return position
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def _with_replacement(words: Words, population: int, size: int, rounding: bool) -> Positions:
-    cell, drawn = np.empty(1), np.empty(size, np.int64)
+    cell, drawn = np.empty(1, np.uint32), np.empty(size, np.int64)
     for index in range(size):
         drawn[index] = next_position(words, cell, population, rounding)
     return drawn
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def _without_replacement(words: Words, population: int, size: int, rounding: bool) -> Positions:
-    cell, drawn, pool = np.empty(1), np.empty(size, np.int64), np.arange(population)
+    cell, drawn, pool = np.empty(1, np.uint32), np.empty(size, np.int64), np.arange(population)
     for index in range(size):
         left = population - index
         position = next_position(words, cell, left, rounding)

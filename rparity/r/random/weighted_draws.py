@@ -5,11 +5,11 @@ method (Ripley 1987, "Stochastic Simulation").
 """
 
 import numpy as np
-from numba import njit
 
 from rparity.errors import InputError
 from rparity.r.arguments import Doubles
-from rparity.r.random.engines import Words, fill_uniform
+from rparity.r.compiling import entry_point, kernel
+from rparity.r.random.engines import Words, next_uniforms
 from rparity.r.random.index_draws import Positions, next_position, next_uniform
 
 MOST_VALUES_SEARCHED = 200
@@ -31,9 +31,7 @@ def draw_weighted(words: Words, weights: Doubles, size: int, replace: bool, roun
     if replace and np.count_nonzero(chances.size * chances > LIKELY_SHARE) > MOST_VALUES_SEARCHED:
         return _by_aliases(words, chances, size, rounding)
     order = _sort_descending(chances)
-    uniforms = np.empty(size)
-    fill_uniform(words, uniforms)
-    return order[np.searchsorted(np.cumsum(chances)[:-1], uniforms)]
+    return order[np.searchsorted(np.cumsum(chances)[:-1], next_uniforms(words, size))]
 
 
 def _chances(weights: Doubles, needed: int) -> Doubles:
@@ -46,7 +44,7 @@ def _chances(weights: Doubles, needed: int) -> Doubles:
     return weights / np.cumsum(weights)[-1]
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def _sort_descending(chances: Doubles) -> Positions:
     """Heapsort in place and return the former positions. It is not stable, and R's draws show where ties land."""
     order = np.arange(chances.size)
@@ -59,7 +57,7 @@ def _sort_descending(chances: Doubles) -> Positions:
     return order
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sift_down(heap: Doubles, order: Positions, root: int, end: int) -> None:
     while 2 * root + 1 < end:
         child = 2 * root + 1
@@ -72,10 +70,10 @@ def _sift_down(heap: Doubles, order: Positions, root: int, end: int) -> None:
         root = child
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def _without_replacement(words: Words, chances: Doubles, size: int) -> Positions:
     order = _sort_descending(chances)
-    cell, drawn, mass_left = np.empty(1), np.empty(size, np.int64), 1.0
+    cell, drawn, mass_left = np.empty(1, np.uint32), np.empty(size, np.int64), 1.0
     for index in range(size):
         last = chances.size - 1 - index
         target = mass_left * next_uniform(words, cell)
@@ -90,7 +88,7 @@ def _without_replacement(words: Words, chances: Doubles, size: int) -> Positions
     return drawn
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _alias_table(chances: Doubles) -> tuple[Doubles, Positions]:
     """For each slot, the share that it keeps and the position that takes the rest."""
     count = chances.size
@@ -108,10 +106,10 @@ def _alias_table(chances: Doubles) -> tuple[Doubles, Positions]:
     return kept, aliases
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def _by_aliases(words: Words, chances: Doubles, size: int, rounding: bool) -> Positions:
     kept, aliases = _alias_table(chances)
-    cell, drawn = np.empty(1), np.empty(size, np.int64)
+    cell, drawn = np.empty(1, np.uint32), np.empty(size, np.int64)
     for index in range(size):
         if rounding:
             point = next_uniform(words, cell) * chances.size

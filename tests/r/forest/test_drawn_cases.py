@@ -11,6 +11,8 @@ from oracle import live_cases, needs_r, stored_cases
 from rparity import r
 from rparity.errors import RWarning
 
+pytestmark = pytest.mark.filterwarnings("ignore:The levels of .* come in another order")
+
 STORED = {"4": stored_cases("forest/drawn.json.gz"), "3.3": stored_cases("forest/drawn.r33.json.gz")}
 
 

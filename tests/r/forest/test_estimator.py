@@ -12,9 +12,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from rparity import RandomForest, r
 from rparity.errors import InputError, NotPortedError
+from rparity.r.forest.regressor import RandomForestRegressor
 
 
-@parametrize_with_checks([RandomForest(ntree=51, random_state=1)])
+@parametrize_with_checks([RandomForest(ntree=51, random_state=1), RandomForestRegressor(ntree=30, random_state=1)])
 def test_scikit_learn_finds_no_fault(estimator, check):
     check(estimator)
 

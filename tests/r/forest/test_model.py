@@ -143,7 +143,8 @@ def test_bad_new_data_is_named(loans, change, message):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda data: grow("age ~ debt", data),
+        lambda data: grow("age ~ debt", data, corr_bias=True),
+        lambda data: grow("age ~ debt", data, r_version="3.3"),
         lambda data: grow("~ age + debt", data),
         lambda data: grow(data[PREDICTORS]),
         lambda data: grow("bad ~ .", data, proximity=True),

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, kernel, unsigned
-from rparity.r.random.engines import TWISTER_DEGREE, Words, fill_integers, to_uniform, uniform_scale
+from rparity.r.compiling import inlined, kernel, merged, signed
+from rparity.r.random.engines import TWISTER_DEGREE, Words, fill_integers, next_uniforms, to_uniform, uniform_scale
 
 # Enough draws to make a refill rare, and few enough to stay in the fastest cache.
 BLOCK_SIZE = 2 * TWISTER_DEGREE
+TIED = -1
 
 
 class Stream(NamedTuple):
@@ -26,13 +27,12 @@ class Stream(NamedTuple):
 @contextmanager
 def reading(words: Words, r_version: str) -> Iterator[Stream]:
     """Read draws from `words`, and advance them by the draws used. An error leaves them as they were."""
-    states = np.stack([words, words])
-    block = np.empty(BLOCK_SIZE, np.uint32)
-    fill_integers(states[1], block)
-    stream = Stream(states, block, np.zeros(1, np.int64), uniform_scale(words), int(r_version != "3.3"))
-    yield stream
-    fill_integers(states[0], np.empty(stream.cursor[0], np.uint32))
-    words[:] = states[0]
+    # The stream starts at the end of a block that was never made.
+    states, cursor = np.stack([words, words]), np.array([BLOCK_SIZE], np.int64)
+    yield Stream(states, np.empty(BLOCK_SIZE, np.uint32), cursor, uniform_scale(words), int(r_version != "3.3"))
+    is_past_block = int(cursor[0] >= BLOCK_SIZE)
+    next_uniforms(states[is_past_block], int(cursor[0]) - is_past_block * BLOCK_SIZE)
+    words[:] = states[is_past_block]
 
 
 @kernel
@@ -45,14 +45,14 @@ def _catch_up(stream: Stream) -> None:
         stream.cursor[0] -= BLOCK_SIZE
 
 
-@inlined
+@merged
 def draw(stream: Stream) -> float:
     """The next `runif(1)`."""
     if stream.cursor[0] >= BLOCK_SIZE:
         _catch_up(stream)
     position = stream.cursor[0]
     stream.cursor[0] = position + 1
-    return to_uniform(stream.block[unsigned(position)], stream.scale)
+    return to_uniform(stream.block[position], stream.scale)
 
 
 @kernel
@@ -61,36 +61,66 @@ def draw_many(stream: Stream, out: np.ndarray) -> None:
     filled = 0
     while filled < out.size:
         _catch_up(stream)
-        source, target = stream.block[stream.cursor[0] :], out[filled:]
-        count = min(source.size, target.size)
-        for index in range(count):
+        target = out[filled:]
+        source = stream.block[stream.cursor[0] : stream.cursor[0] + target.size]
+        for index in range(source.size):
             target[index] = to_uniform(source[index], stream.scale)
-        stream.cursor[0] += count
-        filled += count
+        stream.cursor[0] += source.size
+        filled += source.size
 
 
-@inlined
-def pick_maximum(values: np.ndarray, count: int, best: float, stream: Stream, single: bool) -> tuple[int, float]:
-    """The tie rule: the position of the winner among the first `count` values (or -1), and the best value.
+@merged
+def draw_predictor(undrawn: np.ndarray, drawn: int, stream: Stream) -> int:
+    """One of the predictors that are left after `drawn` draws at this node. The last of them takes its place."""
+    if drawn == 0:
+        for predictor in range(undrawn.size):
+            undrawn[predictor] = predictor
+    remaining = undrawn.size - drawn
+    position = signed(draw(stream) * remaining)
+    predictor = undrawn[position]
+    undrawn[position] = undrawn[remaining - 1]
+    return predictor
 
-    Each value that beats or equals `best` costs a draw, but only a true tie looks at it. With `single`, its chance
-    is rounded to single precision.
+
+@kernel
+def wins_tie(ties: int, stream: Stream, single: bool) -> bool:
+    """Draw for a value that equals the best. With `single`, its chance is rounded to single precision."""
+    chance = 1 / (ties + stream.tie_offset)
+    return draw(stream) < (np.float64(np.float32(chance)) if single else chance)
+
+
+@kernel
+def pick_maximum(values: np.ndarray, best: float, stream: Stream, single: bool) -> tuple[int, float]:
+    """The tie rule: the position of the winner among `values` (or -1), and the best value.
+
+    Each value that beats or equals `best` costs a draw, but only a true tie looks at it.
     """
     winner, ties, unread = -1, 1, 0
-    for position in range(count):
+    for position in range(values.size):
         value = values[position]
-        # A tie at zero is never the last word: some later value is positive.
-        if value == best and value != 0:
+        # Single precision goes with sums of weights, where a tie at zero is never the last word.
+        if value == best and not (single and value == 0):
             stream.cursor[0] += unread
             unread = 0
-            chance = 1 / (ties + stream.tie_offset)
+            winner = position if wins_tie(ties, stream, single) else winner
             ties += 1
-            if draw(stream) < (np.float64(np.float32(chance)) if single else chance):
-                winner = position
         else:
             unread += value >= best
             winner = position if value > best else winner
             ties = 2 if value > best else ties
-            best = max(best, value)
+            best = best if best > value else value
     stream.cursor[0] += unread
     return winner, best
+
+
+@inlined
+def foresee_maximum(values: np.ndarray) -> tuple[int, int]:
+    """The winner that `pick_maximum` would give from a best of 0, and its draws, or TIED if they decide it."""
+    best, draws, winner, tied = 0.0, 0, 0, False
+    for position in range(values.size):
+        value = values[position]
+        draws += value >= best
+        tied = (value == best) | (tied & (value < best))
+        winner += (value > best) * (position - winner)
+        best = best if best > value else value
+    return winner, TIED if tied else draws

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, kernel, signed
+from rparity.r.compiling import kernel, merged, signed
 from rparity.r.forest.kernels.draws import Stream, draw_many
-from rparity.r.forest.kernels.layout import MAX_LEVELS
-from rparity.r.forest.kernels.numeric_scan import LEAST_WEIGHT, sums
-from rparity.r.forest.kernels.quicksort import STACK_SHAPE, quicksort
+from rparity.r.forest.kernels.layout import MAX_LEVELS, Split
+from rparity.r.forest.kernels.quicksort import Sorter, keys_of, new_sorter, quicksort, rank_numbers
 from rparity.r.forest.kernels.rank_set import lowest_bit
+from rparity.r.forest.kernels.weighed_scan import LEAST_WEIGHT, Weights, sums
 
-# Up to this many levels every set of them is tried.
+# Up to this many levels every set of them is tried. Pinned, with the next, by the draws in fixtures/forest/drawn.R.
 FEW_LEVELS = 10
 RANDOM_SETS = 512
 LEAST_LEFT_WEIGHT = 1e-8
@@ -23,8 +23,7 @@ class LevelTable(NamedTuple):
     totals: np.ndarray  # by level and class
     sides: np.ndarray  # the class totals on the left, and on the right
     numbers: np.ndarray  # one for each level: a share, or a draw
-    order: np.ndarray
-    stack: np.ndarray
+    sorter: Sorter
 
 
 def new_level_table(class_count: int) -> LevelTable:
@@ -33,15 +32,44 @@ def new_level_table(class_count: int) -> LevelTable:
         totals=np.empty((MAX_LEVELS, class_count)),
         sides=np.empty((2, class_count)),
         numbers=np.empty(MAX_LEVELS),
-        order=np.empty(MAX_LEVELS, np.uint32),
-        stack=np.empty(STACK_SHAPE, np.int64),
+        sorter=new_sorter(MAX_LEVELS),
     )
 
 
+@merged
+def scan_factor(
+    levels: np.ndarray,
+    level_count: int,
+    predictor: int,
+    rows: np.ndarray,
+    totals: np.ndarray,
+    best: Split,
+    weights: Weights,
+    table: LevelTable,
+    stream: Stream,
+) -> tuple[Split, bool]:
+    """The better of `best` and this factor's splits, and whether it varies among `rows`."""
+    present = _tabulate(levels, level_count, rows, weights, table.totals)
+    varies = not _is_one_bit(present)
+    if varies:
+        if level_count <= FEW_LEVELS:
+            merit, mask = _try_every_set(table, level_count, present, totals)
+        elif totals.size == 2:
+            merit, mask = _try_sorted_levels(table, level_count, totals)
+        else:
+            merit, mask = _try_random_sets(table, level_count, present, totals, stream)
+        if merit > best.merit:
+            best = Split(merit, predictor, mask, 0, 0, _is_one_bit(present & mask), _is_one_bit(present & ~mask))
+    return best, varies
+
+
 @kernel
-def tabulate(
-    levels: np.ndarray, level_count: int, rows: np.ndarray, classes: np.ndarray, weights: np.ndarray, out: np.ndarray
-) -> int:
+def _is_one_bit(bits: int) -> bool:
+    return bits & (bits - 1) == 0
+
+
+@kernel
+def _tabulate(levels: np.ndarray, level_count: int, rows: np.ndarray, weights: Weights, out: np.ndarray) -> int:
     """Sum the weights by level and class, and return the bit mask of the levels present."""
     for level in range(level_count):
         for label in range(out.shape[1]):
@@ -49,21 +77,9 @@ def tabulate(
     present = 0
     for index in range(rows.size):
         row = rows[index]
-        out[levels[row], classes[row]] += weights[row]
-        present |= 1 << signed(levels[row])
+        out[levels[row], weights.classes[row]] += weights.of_rows[row]
+        present |= 1 << levels[row]
     return present
-
-
-@kernel
-def best_level_set(
-    table: LevelTable, level_count: int, present: int, totals: np.ndarray, stream: Stream
-) -> tuple[float, int]:
-    """The highest merit (minus infinity if there is no split), and the mask of the levels that it sends left."""
-    if level_count <= FEW_LEVELS:
-        return _try_every_set(table, level_count, present, totals)
-    if totals.size == 2:
-        return _try_sorted_levels(table, level_count, totals)
-    return _try_random_sets(table, level_count, present, totals, stream)
 
 
 @kernel
@@ -96,7 +112,7 @@ def _try_random_sets(
     return best, best_mask
 
 
-@inlined
+@kernel
 def _merit_of_set(table: LevelTable, mask: int, totals: np.ndarray) -> float:
     left_squares, right_squares, left_weight, weight = 0.0, 0.0, 0.0, 0.0
     for label in range(totals.size):
@@ -120,22 +136,24 @@ def _try_sorted_levels(table: LevelTable, level_count: int, totals: np.ndarray) 
     for level in range(level_count):
         weight = table.totals[level, 0] + table.totals[level, 1]
         shares[level] = table.totals[level, 0] / weight if weight > 0 else 0.0
-    quicksort(shares, table.order, table.stack)
+    rank_numbers(shares, keys_of(table.sorter, level_count))
+    quicksort(table.sorter, level_count)
+    order = table.sorter.order
     left[0], left[1], right[0], right[1] = 0.0, 0.0, totals[0], totals[1]
     left_weight, right_weight = 0.0, totals[0] + totals[1]
     best, midpoint = -np.inf, 0.0
     for index in range(level_count - 1):
-        moved = table.totals[table.order[index]]
+        moved, share, next_share = table.totals[order[index]], shares[order[index]], shares[order[index + 1]]
         left_weight += moved[0] + moved[1]
         right_weight -= moved[0] + moved[1]
         for label in range(2):
             left[label] += moved[label]
             right[label] -= moved[label]
-        if shares[index] < shares[index + 1] and min(left_weight, right_weight) > LEAST_WEIGHT:
+        if share < next_share and left_weight > LEAST_WEIGHT and right_weight > LEAST_WEIGHT:
             merit = sums(left)[0] / left_weight + sums(right)[0] / right_weight
             if merit > best:
-                best, midpoint = merit, 0.5 * (shares[index] + shares[index + 1])
+                best, midpoint = merit, 0.5 * (share + next_share)
     mask = 0
-    for index in range(level_count):
-        mask |= signed(shares[index] < midpoint) << signed(table.order[index])
+    for level in range(level_count):
+        mask |= signed(shares[level] < midpoint) << level
     return best, mask

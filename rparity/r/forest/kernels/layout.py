@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rparity.r.compiling import kernel
+
 LEAF = -1
+# ?randomForest refuses more; a double holds a mask of so many bits.
 MAX_LEVELS = 53
 # Python regains control, and can act on Ctrl-C, after each batch: as many trees as have this many rows in all.
 BATCH_ROWS = 500_000
@@ -12,10 +15,17 @@ BATCH_ROWS = 500_000
 NODE = np.dtype(
     [
         ("predictor", np.int32),  # or LEAF
-        ("target", np.uint32),  # the left child, whose sibling follows it; in a leaf, the class
+        # The left child, whose sibling follows it. In a leaf, the class; in regression, the leaf's own number.
+        ("target", np.uint32),
         ("point", np.float64),  # a threshold, or the bit mask of the levels that go left
     ]
 )
+
+
+@kernel
+def make_leaf(node: np.void) -> None:
+    """Every node starts as this."""
+    node["predictor"], node["target"], node["point"] = LEAF, 0, 0.0
 
 
 class Trees(NamedTuple):
@@ -23,25 +33,20 @@ class Trees(NamedTuple):
 
     nodes: np.ndarray
     bounds: np.ndarray  # where each tree starts, and where the last ends
+    means: np.ndarray  # the prediction of each node; empty in classification
 
     def tree(self, index: int) -> np.ndarray:
         """The nodes of one tree."""
         return self.nodes[self.bounds[index] : self.bounds[index + 1]]
 
 
-class Training(NamedTuple):
-    """The development rows, ready for the split search. Arrays with two axes have one line for each predictor."""
+class Columns(NamedTuple):
+    """The predictors of the development rows. Arrays with two axes have one line for each predictor."""
 
-    classes: np.ndarray
-    class_weights: np.ndarray
     level_counts: np.ndarray  # 1 for a predictor that counts as a number
     ranks: np.ndarray  # of each row among the predictor's distinct values; for a factor, its level
     distinct_counts: np.ndarray
     distinct_values: np.ndarray
-    # Two classes of weight 1 can be counted in any order. Otherwise rows are added in R's own sorted order.
-    counted: bool
-    sorted_rows: np.ndarray  # empty when `counted`
-    sorted_positions: np.ndarray  # the inverse of `sorted_rows`
 
 
 class Limits(NamedTuple):
@@ -53,17 +58,19 @@ class Limits(NamedTuple):
     short_masks: bool  # randomForest 4.6-12 stores a factor's mask in a 32-bit integer
 
 
-class Bag(NamedTuple):
-    """One tree's sample."""
+class Batch(NamedTuple):
+    """What each tree of one call leaves behind. When not kept, `in_bag` has no columns."""
 
-    counts: np.ndarray  # how often each row was drawn
-    tallies: np.ndarray  # when counted: the count, in the low 32 bits for class 0 and the high for class 1
-    weights: np.ndarray  # the count times the class's weight, added up draw by draw
-    weighed: bool  # whether anything reads `weights`
+    sizes: np.ndarray
+    errors: np.ndarray  # by tree: the out-of-bag errors so far, as the kind of forest counts them
+    nodes: np.ndarray  # tree after tree, or each in the place of the last
+    means: np.ndarray  # of those nodes, in regression
+    keep_nodes: bool
+    in_bag: np.ndarray
 
 
 class Split(NamedTuple):
-    """The best split of a node so far."""
+    """The best split of a node so far, in classification."""
 
     merit: float
     predictor: int

@@ -6,19 +6,19 @@ from the front and the others from the back. Each row is written to both ends, s
 
 import numpy as np
 
-from rparity.r.forest.kernels.compiling import inlined, signed, unsigned
+from rparity.r.compiling import merged, signed
 
 SPAN = np.dtype([("start", np.uint32), ("stop", np.uint32)])
 
 
-@inlined
+@merged
 def other_half(rows: np.ndarray, start: int) -> int:
     """Where the children of the node that begins at `start` begin."""
-    half = rows.size // 2
+    half = rows.size >> 1
     return start + half if start < half else start - half
 
 
-@inlined
+@merged
 def part_by_threshold(source: np.ndarray, target: np.ndarray, values: np.ndarray, threshold: float) -> int:
     """Send left the rows whose value is at most `threshold`, and return their number."""
     left = 0
@@ -27,7 +27,7 @@ def part_by_threshold(source: np.ndarray, target: np.ndarray, values: np.ndarray
     return left
 
 
-@inlined
+@merged
 def part_by_levels(source: np.ndarray, target: np.ndarray, levels: np.ndarray, mask: int) -> int:
     """Send left the rows whose level is in `mask`, and return their number."""
     left = 0
@@ -37,8 +37,8 @@ def part_by_levels(source: np.ndarray, target: np.ndarray, levels: np.ndarray, m
     return left
 
 
-@inlined
+@merged
 def _place(target: np.ndarray, row: int, placed: int, left: int, size: int, goes_left: bool) -> int:
-    target[unsigned(left)] = row
-    target[unsigned(size - 1 - placed + left)] = row
+    target[left] = row
+    target[size - 1 - placed + left] = row
     return left + goes_left

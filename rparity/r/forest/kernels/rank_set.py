@@ -7,9 +7,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from rparity.r.forest.kernels.compiling import inlined, unsigned
+from rparity.r.compiling import merged
 
-GROUP = 64
+GROUP_BITS = 6
+GROUP = 1 << GROUP_BITS
 
 
 class RankSet(NamedTuple):
@@ -28,43 +29,61 @@ def new_rank_set(capacity: int) -> RankSet:
     )
 
 
-@inlined
+@merged
 def add(ranks: RankSet, rank: int) -> None:
     """Put a rank in the set."""
     ranks.flags[rank] = 1
-    ranks.group_flags[unsigned(rank >> 6)] = 1
+    ranks.group_flags[rank >> GROUP_BITS] = 1
 
 
-@inlined
-def drain(ranks: RankSet, limit: int) -> int:
-    """Move the ranks, all below `limit`, to `members` in rising order, and return their number."""
+@merged
+def drain(ranks: RankSet, limit: int) -> None:
+    """Move the ranks, all below `limit`, to `members` in rising order."""
     count = 0
-    for first_group in range(0, limit // GROUP + 1, GROUP):
-        groups = _take_flags(ranks.group_flags, first_group)
+    for stretch in range(stretch_count(limit)):
+        groups = take_groups(ranks.group_flags, stretch)
         while groups:
-            first_rank = (first_group + lowest_bit(groups)) * GROUP
+            first_rank = (stretch * GROUP + lowest_bit(groups)) * GROUP
             groups &= groups - 1
-            flags = _take_flags(ranks.flags, first_rank)
+            flags = nonzero_bits(ranks.flags, first_rank)
+            _clear(ranks.flags, first_rank)
             while flags:
-                ranks.members[unsigned(count)] = first_rank + lowest_bit(flags)
+                ranks.members[count] = first_rank + lowest_bit(flags)
                 flags &= flags - 1
                 count += 1
-    return count
+
+
+@merged
+def stretch_count(limit: int) -> int:
+    """How many stretches of 64 groups hold the ranks below `limit`."""
+    return (limit >> 2 * GROUP_BITS) + 1
+
+
+@merged
+def take_groups(group_flags: np.ndarray, stretch: int) -> int:
+    """The flags of a stretch of groups as the bits of one integer; clears them."""
+    groups = nonzero_bits(group_flags, stretch * GROUP)
+    _clear(group_flags, stretch * GROUP)
+    return groups
+
+
+@merged
+def _clear(flags: np.ndarray, start: int) -> None:
+    for index in range(GROUP):
+        flags[start + index] = 0
 
 
 @intrinsic
-def _take_flags(_context: Any, flags: Any, start: Any) -> Any:
-    """The 64 flags from `start` as the bits of one integer; clears them. A few vector instructions on any CPU."""
+def nonzero_bits(_context: Any, integers: Any, start: Any) -> Any:
+    """A bit for each of the 64 integers from `start` that is not 0. A few vector instructions on any CPU."""
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), GROUP)
-        data = context.make_array(flags)(context, builder, arguments[0]).data
-        pointer = builder.bitcast(builder.gep(data, [arguments[1]]), vector.as_pointer())
-        raised = builder.icmp_unsigned("!=", builder.load(pointer, align=1), vector(None))
-        builder.store(vector(None), pointer, align=1)
-        return builder.bitcast(raised, ir.IntType(GROUP))
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(integers.dtype.bitwidth), GROUP)
+        first = builder.gep(builder.extract_value(arguments[0], 0), [arguments[1]])
+        loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+        return builder.bitcast(builder.icmp_unsigned("!=", loaded, vector(None)), ir.IntType(GROUP))
 
-    return types.int64(flags, types.int64), generate
+    return types.int64(integers, types.int64), generate
 
 
 @intrinsic

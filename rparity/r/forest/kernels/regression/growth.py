@@ -1,0 +1,121 @@
+"""Growing one regression tree from its sample, node by node in the order of their numbers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rparity.r.compiling import kernel, merged, signed
+from rparity.r.forest.kernels.draws import Stream
+from rparity.r.forest.kernels.layout import LEAF, Columns, Limits, make_leaf
+from rparity.r.forest.kernels.partition import SPAN
+from rparity.r.forest.kernels.quicksort import quicksort
+from rparity.r.forest.kernels.regression.split_search import (
+    Choice,
+    Search,
+    find_split,
+    key_values,
+    new_search,
+    set_keys,
+)
+from rparity.r.forest.kernels.sampling import copy_rows
+
+
+class Growth(NamedTuple):
+    """Room for growing one tree, and the importance of all trees so far."""
+
+    limits: Limits
+    search: Search
+    response: np.ndarray  # of each row, less its mean
+    entries: np.ndarray  # the rows of the sample, node beside node
+    responses: np.ndarray  # theirs
+    right_entries: np.ndarray
+    spans: np.ndarray  # each node's part of `entries`
+    purity: np.ndarray
+
+
+def new_growth(columns: Columns, response: np.ndarray, limits: Limits, sample_size: int) -> Growth:
+    """Room for growing any tree within `limits`."""
+    return Growth(
+        limits=limits,
+        search=new_search(columns, limits.mtry, sample_size),
+        response=response,
+        entries=np.empty(sample_size, np.uint32),
+        responses=np.empty(sample_size),
+        right_entries=np.empty(sample_size, np.uint32),
+        spans=np.empty(limits.node_limit, SPAN),
+        purity=np.zeros(len(columns.ranks)),
+    )
+
+
+@kernel
+def grow_tree(growth: Growth, sample: np.ndarray, nodes: np.ndarray, means: np.ndarray, stream: Stream) -> int:
+    """Fill `nodes` and `means` with a tree, and return its size. Equal responses do not make a leaf."""
+    copy_rows(sample, growth.entries)
+    means[0] = _add_node(growth, nodes, 0, 0, sample.size)
+    size, number = 1, -1
+    while number + 1 < size and size + 2 <= growth.limits.node_limit:
+        number += 1
+        start, stop = signed(growth.spans[number]["start"]), signed(growth.spans[number]["stop"])
+        if number > 0 and stop - start <= growth.limits.nodesize:
+            continue
+        entries, responses = growth.entries[start:stop], growth.responses[start:stop]
+        choice = find_split(growth.search, entries, responses, means[number], stream)
+        if choice.predictor == LEAF:
+            continue
+        growth.purity[choice.predictor] += choice.gain
+        values = key_values(growth.search, choice.predictor, entries, responses)
+        _record_split(nodes[number], choice, values, size, growth.search.columns)
+        middle = start + _divide(growth, choice, values, entries, responses, sample[start:])
+        means[size] = _add_node(growth, nodes, size, start, middle)
+        means[size + 1] = _add_node(growth, nodes, size + 1, middle, stop)
+        size += 2
+    return size
+
+
+@kernel
+def _add_node(growth: Growth, nodes: np.ndarray, number: int, start: int, stop: int) -> float:
+    """Make a leaf of some entries, and return their running mean."""
+    make_leaf(nodes[number])
+    nodes[number]["target"], growth.spans[number]["start"], growth.spans[number]["stop"] = number, start, stop
+    mean, count = 0.0, 0.0
+    for index in range(start, stop):
+        growth.responses[index] = growth.response[growth.entries[index]]
+        mean = (count * mean + growth.responses[index]) / (count + 1)
+        count += 1
+    return mean
+
+
+@merged
+def _record_split(node: np.void, choice: Choice, values: np.ndarray, left_child: int, columns: Columns) -> None:
+    node["predictor"], node["target"], node["point"] = choice.predictor, left_child, choice.threshold
+    if columns.level_counts[choice.predictor] > 1:
+        mask = 0
+        for level in range(values.size):
+            mask |= signed(values[level] < choice.threshold) << level
+        node["point"] = mask
+
+
+@merged
+def _divide(
+    growth: Growth, choice: Choice, values: np.ndarray, entries: np.ndarray, responses: np.ndarray, drawn: np.ndarray
+) -> int:
+    """Put the left child's entries first, each side in the node's order, and return the left child's size.
+
+    Where a side would be empty, R gives it one entry all the same: the node's last on the right. On the left it is
+    one of those first `drawn` at the node's place in the sample, and the node's last entry is lost.
+    """
+    ranks, right = growth.search.columns.ranks[choice.predictor], growth.right_entries
+    left_size = 0
+    for index in range(entries.size):
+        row = entries[index]
+        entries[left_size], right[index - left_size] = row, row
+        left_size += values[ranks[row]] <= choice.threshold
+    copy_rows(right[: entries.size - left_size], entries[left_size:])
+    if left_size == 0:
+        key_values(growth.search, choice.last_drawn, entries, responses)
+        set_keys(growth.search, choice.last_drawn, entries)
+        quicksort(growth.search.sorter, entries.size)
+        entries[0] = drawn[growth.search.sorter.order[0]]
+        copy_rows(right[: entries.size - 1], entries[1:])
+        return 1
+    return left_size - (left_size == entries.size)
