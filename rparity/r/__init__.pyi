@@ -49,6 +49,7 @@ from .regression.anova import anova as anova
 from .regression.glm_fit import GlmFit as GlmFit
 from .regression.inflation import vif as vif
 from .regression.limits import confint as confint
+from .regression.linear_fit import LinearFit as LinearFit
 from .regression.lm_fit import LmFit as LmFit
 from .regression.model import glm as glm
 from .regression.model import lm as lm
