@@ -1,9 +1,14 @@
-"""The places where R computes in long double: sums, means, sums of products, `%%` and `%/%`."""
+"""The places where R computes in long double: sums, means, sums of products, `%%` and `%/%`.
+
+`extended.py` defines the result. The hardware, or else numpy on pairs of doubles, only gets there faster.
+"""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
+from rparity.r import x87
 from rparity.r.arguments import Doubles
 from rparity.r.extended import Extended, extended
 from rparity.r.extended_vectors import Pairs, add_up, are_tame, multiply, subtract
@@ -32,11 +37,7 @@ def corrected_mean(values: Doubles) -> float:
     if not (values.size and np.isfinite(values).all()):
         return _not_finite(values)
     rough = extended_mean(values)
-    if _are_many_and_tame(values):
-        deviations = add_up(subtract(values, Pairs.repeating(rough, values.size)))
-    else:
-        deviations = sum((extended(value) - rough for value in values.tolist()), Extended(0))
-    return float(rough + deviations / values.size)
+    return float(rough + Deviations(values, rough).total() / values.size)
 
 
 class Deviations:
@@ -44,14 +45,24 @@ class Deviations:
 
     def __init__(self, values: Doubles, mean: Extended | None = None) -> None:
         self._values, self._mean = values, mean or extended(corrected_mean(values))
-        is_tame = _are_many_and_tame(values)
-        self._pairs = subtract(values, Pairs.repeating(self._mean, values.size)) if is_tame else None
+        self._longs = x87.subtract(values, self._mean) if x87.IS_PRESENT else None
+        in_pairs = self._longs is None and _are_many_and_tame(values)
+        self._pairs = subtract(values, Pairs.repeating(self._mean, values.size)) if in_pairs else None
+
+    def __iter__(self) -> Iterator[Extended]:
+        return (extended(value) - self._mean for value in self._values.tolist())
+
+    def total(self) -> Extended:
+        if self._longs is not None:
+            return x87.add_up(self._longs)
+        return sum(self, Extended(0)) if self._pairs is None else add_up(self._pairs)
 
     def sum_of_products(self, other: "Deviations") -> Extended:
+        if self._longs is not None and other._longs is not None:
+            return x87.add_up(self._longs * other._longs)
         if self._pairs is not None and other._pairs is not None:
             return add_up(multiply(self._pairs, other._pairs))
-        rows = zip(self._values.tolist(), other._values.tolist(), strict=True)
-        return sum(((extended(x) - self._mean) * (extended(y) - other._mean) for x, y in rows), Extended(0))
+        return sum((x * y for x, y in zip(self, other, strict=True)), Extended(0))
 
 
 @np.errstate(all="ignore")
@@ -74,6 +85,8 @@ def long_divmod(left: Doubles, right: Doubles) -> tuple[Doubles, Doubles]:
 
 
 def _total(values: Doubles) -> Extended:
+    if x87.IS_PRESENT:
+        return x87.add_up(values)
     return add_up(Pairs.of(values)) if _are_many_and_tame(values) else sum(values.tolist(), Extended(0))
 
 

@@ -8,16 +8,19 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from oracle import stored_cases
+from r_calls import replay_all, same_numbers
 
 import rparity
 from rparity import r
+from rparity.r import x87
 from rparity.r.extended import Extended, extended
 from rparity.r.extended_vectors import Pairs, add_up, multiply, subtract
 from rparity.r.long_arithmetic import Deviations, corrected_mean, long_divmod, long_sum
 from rparity.r.reading.numbers import parse_numbers
 
 Long = np.longdouble
-needs_x87 = pytest.mark.skipif(np.finfo(Long).nmant != 63, reason="needs an 80-bit long double")
+needs_x87 = pytest.mark.skipif(not x87.IS_PRESENT, reason="needs an 80-bit long double")
 
 # Few set bits, or long runs of them, make the ties and the carries.
 mantissas = st.one_of(
@@ -42,6 +45,12 @@ VECTORS = {
     "cancelling": lambda draws, n: np.repeat(draws.random(n), 2) * np.tile([1, -1], n),
     "extreme": lambda draws, n: draws.normal(size=n // 8) * 10.0 ** draws.choice([-320, -160, 0, 160, 307]),
 }
+
+
+@pytest.fixture(params=["exact", "short cut"])
+def either_way(request, monkeypatch):
+    if request.param == "exact":
+        monkeypatch.setattr(x87, "IS_PRESENT", False)
 
 
 def long(value):
@@ -70,7 +79,7 @@ def test_each_operation_is_the_hardwares(left, right):
 
 @needs_x87
 @pytest.mark.parametrize("kind", VECTORS)
-def test_sums_means_and_sums_of_products_are_the_hardwares(kind):
+def test_sums_means_and_sums_of_products_are_the_hardwares(kind, either_way):
     draws = np.random.default_rng(1)
     for count in (8, 13, 200, 1_000, 3_000, 30_000):
         x, y = VECTORS[kind](draws, count), VECTORS[kind](draws, count)
@@ -118,7 +127,7 @@ def test_decimals_are_divided_as_by_the_hardware(decimals):
     np.testing.assert_array_equal(parsed, (Long(digits) / long(Extended(10**decimals))).astype(float))
 
 
-def test_infinities_and_a_sum_that_passes_the_largest_double():
+def test_infinities_and_a_sum_that_passes_the_largest_double(either_way):
     assert r.sum([1e308, 1e308, -1e308]) == 1e308
     assert r.mean([1.5e308, 1.5e308]) == 1.5e308
     assert r.sum([1e308, 1e308, -np.inf]) == -np.inf
@@ -126,8 +135,19 @@ def test_infinities_and_a_sum_that_passes_the_largest_double():
     assert r.sum([]) == 0
 
 
-def test_no_module_uses_the_hosts_long_double():
+@pytest.mark.parametrize(
+    ("script", "call"), [*(("statistics", call) for call in ("sum", "mean", "var")), ("matrices", "cor")]
+)
+def test_rs_stored_results_need_no_hardware(monkeypatch, script, call):
+    monkeypatch.setattr(x87, "IS_PRESENT", False)
+    cases = [case for case in stored_cases(f"base/{script}.json.gz") if "kendall" not in dict(case["options"]).values()]
+
+    def check(ours, theirs):
+        same_numbers(np.ravel(ours, order="F"), theirs if call == "cor" else theirs["values"])
+
+    replay_all(cases, call, getattr(r, call), check)
+
+
+def test_only_the_short_cut_uses_the_hosts_long_double():
     sources = Path(rparity.__file__).parent.rglob("*.py")
-    assert not [
-        path for path in sources if "longdouble" in path.read_text(encoding="utf-8").replace("sizeof.longdouble", "")
-    ]
+    assert [path.name for path in sources if "np.longdouble" in path.read_text(encoding="utf-8")] == ["x87.py"]

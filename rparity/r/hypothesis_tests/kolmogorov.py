@@ -52,12 +52,13 @@ def ks_test(
             the group's first level gives x and its second y.
         y: A second vector; a distribution function; or R's name of one: "pnorm", "punif", "pexp", "plnorm", "plogis",
             "pgamma", "pweibull", "pbeta", "pchisq" or "pt". After a formula, the data.
-        parameters: Of that distribution, in R's order or under R's names.
+        parameters: Of that distribution, in R's order.
         alternative: "two.sided", or that the distribution function of x is somewhere "less" or "greater".
         exact: Whether the p-value is exact. By default it is for one sample of under 100 values without ties, and for
             two whose sizes multiply to under 10,000. Otherwise it is from the limiting law, which scipy's is not.
         simulate_p_value: False. R's simulation is not ported.
         data: The data frame for a formula.
+        named_parameters: Of the distribution, under R's names.
     """
     refuse_options("ks_test", {"simulate_p_value": True} if simulate_p_value else {})
     alternative = alternative_of(alternative)
