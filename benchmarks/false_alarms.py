@@ -17,8 +17,8 @@ from portfolios import ALL_COLUMNS, portfolio, validated
 
 
 def undersampled(rows, draws):
-    kept = rows[(rows.default == 1) | (draws.random(len(rows)) < 0.1)]
-    return kept.assign(weight=np.where(kept.default == 1, 1, 10))
+    kept = rows[(rows.default == 1) | (draws.random(len(rows)) < 0.02)]
+    return kept.assign(weight=np.where(kept.default == 1, 1, 50))
 
 
 def unevenly_weighted(rows, draws):
@@ -40,7 +40,7 @@ CASES = {
     "Sound: 20 grades, 60 periods, 30 segments": ({"grades": 20, "periods": 60, "segments": 30}, None, None),
     "Sound: few defaults (PD up to 3%)": ({"highest": 0.03, "periods": 24, "segments": 10}, None, None),
     "Sound: a continuous PD": ({}, continuous, None),
-    "Sound: one non-default in ten kept, weighted": ({"rows": 60_000}, undersampled, None),
+    "Sound: one non-default in 50 kept, weighted": ({"rows": 60_000}, undersampled, None),
     "Sound: log-normal weights": ({}, unevenly_weighted, None),
     "One grade at 1.5 times its PD": (times(1.5, lambda rows: rows.grade == 10), None, "rate-understated"),
     "One segment at 1.5 times its PD": (times(1.5, lambda rows: rows.segment == "S2"), None, "segment-understated"),

@@ -12,6 +12,7 @@ from rparity.report.evidence import Evidence
 from rparity.report.figures.catalogue import FIGURES
 from rparity.report.formats import FILTERS, printable
 from rparity.report.markdown import first_paragraph, markdown
+from rparity.results.rates import MIN_ROWS_FOR_PSI
 
 OUR_TEMPLATES = Path(__file__).with_name("templates")
 MAIN_TEMPLATE = "report.html"
@@ -61,6 +62,7 @@ def _environment(templates: Path | None) -> SandboxedEnvironment:
         lstrip_blocks=True,
     )
     environment.filters.update(FILTERS, markdown=markdown, first_paragraph=first_paragraph)
+    environment.globals["MIN_ROWS_FOR_PSI"] = MIN_ROWS_FOR_PSI
     return environment
 
 

@@ -5,6 +5,8 @@ from pydantic import ConfigDict
 from rparity.results.base import Colour, Part
 
 Interval = tuple[float, float]
+# With fewer, a PSI is mostly chance, and the far tail of its chi-square approximation gives false alarms.
+MIN_ROWS_FOR_PSI = 200
 
 
 class Rates(Part):
@@ -79,9 +81,13 @@ class Period(RankedGroup):
 
 
 class Trend(Part):
-    """One segment through the periods, for plotting. Each list has an item for each of `ScoredData.periods`."""
+    """One segment through the periods, for plotting. Each item pools `step` of `ScoredData.periods`.
 
-    rows: list[int]
+    `periods` counts those in which the segment has rows.
+    """
+
+    periods: int
+    step: int
     observed: list[float | None]
     pd: list[float | None]
 

@@ -18,8 +18,8 @@ from rparity.validation.sample import NO_GROUP, Codes, Doubles, Flags, Groups, R
 from rparity.validation.stability import Baseline, InitialAuc, auc_against_initial
 
 WORST_PERIODS_KEPT = 3
-# A trend is only plotted, and 100 segments by 240 periods are many numbers.
-TREND_DIGITS = 4
+# A small panel of many periods shows only noise, so they are pooled as months are into quarters and years.
+TREND_STEPS, MOST_TREND_POINTS, TREND_DIGITS = (1, 3, 6, 12), 24, 4
 
 
 class Breakdown:
@@ -119,12 +119,16 @@ class Breakdown:
         periods, recent = self._portfolio.periods, self._recent
         if periods is None or recent is None:
             return {}
-        rates = GroupRates(self._pds.take(members), periods.take(members), self._probability)
+        pds, own = self._pds.take(members), periods.take(members)
+        step = next((step for step in TREND_STEPS if len(own.labels) <= step * MOST_TREND_POINTS), TREND_STEPS[-1])
+        rates, pooled = (
+            GroupRates(pds, Groups(own.labels[::size], own.codes // size), self._probability) for size in (1, step)
+        )
         held = np.flatnonzero(rates.rows)
         worst = held[np.argsort(rates.binomial_p[held], kind="stable")][: WORST_PERIODS_KEPT * self._probability]
         lately = members[recent.rows[members]]
         return {
-            "trend": Trend(rows=rates.rows.astype(int).tolist(), observed=_short(rates.observed), pd=_short(rates.pd)),
+            "trend": Trend(periods=held.size, step=step, observed=_short(pooled.observed), pd=_short(pooled.pd)),
             "recent": self._period(recent.name, lately) if lately.size else None,
             "worst_periods": [Period(period=periods.labels[at], **rates.group_fields(at)) for at in worst.tolist()],
         }

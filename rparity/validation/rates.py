@@ -29,24 +29,24 @@ class GroupRates:
         self.count = self.observed * self.size if self._weighted else self.events
 
     def _sizes(self, rows: Rows, groups: Groups) -> tuple[Doubles, Doubles]:
-        """Korn and Graubard's (1998) effective size: p(1 − p) over the linearised variance of the weighted rate p.
+        """Korn and Graubard's (1998) effective size: the variance of a row over the linearised one of the mean.
 
-        A low rate may only mean that no heavy row had the event. So the second size, for the test that a PD is too
-        high, takes the events as no lighter than in all rows, or than the group's other rows if those are lighter.
+        It is that of the outcome less the PD, since a weighted mean PD is an estimate too. With one outcome it is
+        Kish's. A low rate may only mean that no heavy row had the event. So the second size, for the test that a PD
+        is too high, takes the events as no lighter than in all rows, or than the group's other rows if those are.
         """
-        of_events, of_others = (
-            groups.totals(rows.mass**2 * members) / groups.totals(rows.mass * members)
-            for members in (rows.outcomes, ~rows.outcomes)
-        )
-        of_events = np.where(np.isnan(of_events), of_others, of_events)
-        of_others = np.where(np.isnan(of_others), of_events, of_others)
-        heavy = rows.mass[rows.outcomes]
-        cautious = np.fmax(of_events, np.fmin((heavy**2).sum() / heavy.sum(), of_others))
-        rate = self.observed
-        size, cautious_size = (
-            self.weight / ((1 - rate) * typical + rate * of_others) for typical in (of_events, cautious)
-        )
-        return size, cautious_size
+        mass, residuals = rows.mass, rows.outcomes - (rows.scores if self._probability else 0.0)
+        squares = (residuals - np.append(groups.totals(mass * residuals) / self.weight, 0)[groups.codes]) ** 2
+
+        def typical_weight(shares: Doubles) -> Doubles:
+            return groups.totals(mass**2 * shares) / groups.totals(mass * shares)
+
+        kish = typical_weight(np.ones(rows.size))
+        varies = (self.events > 0) & (self.events < self.rows) & (groups.totals(squares) > 0)
+        typical = np.where(varies, typical_weight(squares), kish)
+        of_all_events = (mass[rows.outcomes] ** 2).sum() / mass[rows.outcomes].sum()
+        cautious = np.fmax(typical, np.minimum(of_all_events, typical_weight(1.0 * ~rows.outcomes)))
+        return self.weight / typical, self.weight / cautious
 
     @cached_property
     def jeffreys_p(self) -> Doubles:

@@ -74,14 +74,15 @@ def segment_trends(segments: list[Segment], names: list[str]) -> Figure:
         if (trend := segment.trend) is None:
             continue
         axes = figure.add_subplot(grid[divmod(place, columns)], title=label(segment.segment, 104 // columns, lines=1))
-        scale = RateAxis([], (value or 0 for value in (*trend.observed, *trend.pd)))
-        marker = "o" if len(names) <= MOST_MARKED / columns or 0 in trend.rows else ""
-        style = {"color": NAVY, "linewidth": 0.8 if len(names) <= 2 * MOST_MARKED else 0.4, "markersize": 2}
-        (lines["Observed rate"],) = axes.plot(scale.shown(trend.observed), marker=marker, **style)
+        flagged = [(names.index(one.period), one.observed) for one in segment.worst_periods if is_flagged(one)]
+        scale = RateAxis([], (value or 0 for value in (*trend.observed, *trend.pd, *(rate for _, rate in flagged))))
+        middles = [(start + min(start + trend.step, len(names)) - 1) / 2 for start in range(0, len(names), trend.step)]
+        style = {"color": NAVY, "linewidth": 0.8, "marker": "o", "markersize": 1.8}
+        (lines["Observed rate"],) = axes.plot(middles, scale.shown(trend.observed), **style)
         if segment.pd is not None:
-            (lines[PD],) = axes.plot(scale.shown(trend.pd), **PD_LINE)
-        if flagged := [(names.index(one.period), one.observed) for one in segment.worst_periods if is_flagged(one)]:
-            lines[FLAGGED] = ring(axes, *zip(*flagged, strict=True), size=6)
+            (lines[PD],) = axes.plot(middles, scale.shown(trend.pd), **PD_LINE)
+        if flagged:
+            lines["A period that is amber or red"] = ring(axes, *zip(*flagged, strict=True), size=6)
         scale.apply(axes, "y", most_ticks=4)
         _name_periods(axes, names, CHARACTERS_ACROSS // columns)
         axes.tick_params(labelsize=6.5)

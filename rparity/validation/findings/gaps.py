@@ -75,7 +75,7 @@ def _segments(model: ModelValidation) -> Iterator[Place]:
 def _segments_by_period(model: ModelValidation) -> Iterator[Place]:
     for segment in model.segments:
         name = f"segment {segment.segment}"
-        unkept = sum(map(bool, segment.trend.rows)) - len(segment.worst_periods) if segment.trend else 0
+        unkept = segment.trend.periods - len(segment.worst_periods) if segment.trend else 0
         for rank, period in enumerate(segment.worst_periods):
             yield Place(within(name, period.period), period, name, 1 + (unkept if rank == 0 else 0))
 

@@ -47,7 +47,7 @@ def _light(name: str, judgements: list[Judgement], several_scores: bool) -> Ligh
         text = brief(reading)
     else:
         first = judgements[0].readings[0]
-        count = sum(one.tests for one in judgements[0].readings if one.score == first.score)
+        count = sum(one.tests for tested in judgements for one in tested.readings if one.score == first.score)
         reading, text = first._replace(score=""), f"no breach in {count:,} test{'s' * (count != 1)}"
     return Light(
         name=name,

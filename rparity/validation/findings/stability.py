@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from rparity.results.policy import Limits
-from rparity.results.rates import RankedGroup
+from rparity.results.rates import MIN_ROWS_FOR_PSI, RankedGroup
 from rparity.results.validation import ModelValidation, Stability
 from rparity.validation.findings.rule import Assessed, Reading, Rule, each_score
 from rparity.validation.stability import fall_p_value
 
-# With fewer, the far tails of the normal and chi-square approximations give false alarms among many groups.
-MIN_CLASS_ROWS_FOR_AUC, MIN_ROWS_FOR_PSI = 20, 200
+# With fewer, the far tail of the normal approximation gives false alarms among many groups.
+MIN_CLASS_ROWS_FOR_AUC = 20
 AUC_GROUPS = f"with at least {MIN_CLASS_ROWS_FOR_AUC} rows of each outcome"
 
 

@@ -66,7 +66,11 @@ def grade_groups(table: Table, column: str) -> Groups:
 
 
 def segment_groups(table: Table, column: str) -> Groups:
-    return _counted(table, column, "--segment", f"1 to {MAX_SEGMENTS} segments", 1, MAX_SEGMENTS)
+    """In the order of their names, but with S2 before S10."""
+    groups = _counted(table, column, "--segment", f"1 to {MAX_SEGMENTS} segments", 1, MAX_SEGMENTS)
+    padded = [re.sub(r"(?<![\d.,])\d+", lambda digits: digits[0].zfill(20), label) for label in groups.labels]
+    ranked = sort_labels(padded)
+    return groups.reordered(sorted(range(len(padded)), key=lambda at: ranked.index(padded[at])))
 
 
 def period_groups(table: Table, column: str) -> Groups:

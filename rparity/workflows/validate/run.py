@@ -134,8 +134,8 @@ def _untested(models: dict[str, ModelValidation], request: Request) -> list[Ligh
     """A green page must not hide that a PD was never tested."""
     if not (names := [name for name, model in models.items() if model.brier is None]):
         return []
-    why = "not read as a probability" if request.calibrate else "switched off with --no-calibration"
-    return [Light(name="Calibration", colour=None, reading=f"{', '.join(names)}: {why}")]
+    why = "Not read as a probability" if request.calibrate else "Switched off with --no-calibration"
+    return [Light(name="Calibration", colour=None, reading=f"{why}: {', '.join(names)}")]
 
 
 def _compare(data: ScoredRows) -> list[ModelComparison]:
