@@ -24,7 +24,7 @@ class GiniCurve(Part):
     """One model's points in order of `x`. A setting at which it could seldom be fitted has no point."""
 
     model: str
-    kind: Literal["unit_weights", "glm", "random_forest"]
+    kind: str
     points: list[GiniPoint]
 
 

@@ -11,9 +11,10 @@ from rparity import r
 from rparity.errors import InputError
 from rparity.r.formula.deparse import quote_name
 from rparity.results.base import Finding
+from rparity.study.kinds.base import ModelSpec
+from rparity.study.kinds.glm import GlmSpec
+from rparity.study.kinds.unit_weights import UnitWeightsSpec
 from rparity.study.prepare import Prepared
-from rparity.study.requirements import used_columns
-from rparity.study.spec import GlmSpec, ModelSpec, UnitWeightsSpec
 from rparity.study.unit_weights import fit_weights, weighted_sum
 from rparity.workflows.robustness.signs import came_from_outcomes
 
@@ -44,7 +45,7 @@ def with_contestants(data: Prepared, study_file: Path | None = None) -> tuple[Pr
 
 
 def numeric_predictors(data: Prepared, models: Sequence[ModelSpec]) -> list[str]:
-    used = {name for model in models for name in used_columns(model, data.frame)}
+    used = {name for model in models for name in model.columns(data.frame)}
     return [name for name in data.frame.select_dtypes("number") if name in used]
 
 
@@ -68,13 +69,13 @@ def _signs_from_data(data: Prepared) -> UnitWeightsSpec:
 
 
 def _ranks_backwards(model: UnitWeightsSpec, data: Prepared) -> bool:
-    columns = {name: data.frame[name].to_numpy(float) for name in used_columns(model, data.frame)}
+    columns = {name: data.frame[name].to_numpy(float) for name in model.columns(data.frame)}
     scores = weighted_sum(columns, fit_weights(columns, {name: model.signs[name] for name in columns}, model.scale))
     return r.roc(data.outcomes, scores, direction="<").auc < 0.5
 
 
 def _regression_on(baseline: UnitWeightsSpec, data: Prepared) -> GlmSpec:
-    terms = " + ".join(map(quote_name, used_columns(baseline, data.frame)))
+    terms = " + ".join(map(quote_name, baseline.columns(data.frame)))
     return GlmSpec(name=_unused_name("Logistic", data), kind="glm", formula=f"{quote_name(data.target)} ~ {terms}")
 
 
@@ -93,7 +94,7 @@ def _signs_finding(baseline: UnitWeightsSpec, origin: str) -> Finding:
         detail=f"{origin}, with the signs of correlations with the outcome over all rows: {signs}. So each trial here "
         "learns the signs again from its own development rows. The choice of columns still flatters the model.",
         remedy='Give a [[model]] of kind = "unit_weights" the signs that you would expect with no data, and delete '
-        "the note that they came from the outcomes.",
+        "its signs_from, or the comment that they came from the outcomes.",
     )
 
 

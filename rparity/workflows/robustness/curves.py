@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rparity.results.robustness import Crossover, GiniCurve, GiniPoint, Overfitting
-from rparity.study.spec import ModelSpec
+from rparity.study.kinds.base import ModelSpec
 from rparity.workflows.robustness.design import CLEAN, Experiment, Setting
 from rparity.workflows.robustness.trials import Trial
 

@@ -1,6 +1,5 @@
 """How the run was made, in words for the report."""
 
-from rparity.study.models import build_models
 from rparity.study.prepare import Prepared
 from rparity.validation.equal_weights import DRAWS, HIGHEST_WEIGHT, LOWEST_WEIGHT
 from rparity.workflows.robustness.curves import Measurements
@@ -9,12 +8,15 @@ from rparity.workflows.robustness.spoiling import outlier_shifts
 
 
 def describe_method(data: Prepared, measured: Measurements) -> dict[str, str]:
-    holdout = data.spec.split.holdout
+    holdout = data.splitter.holdout_share
     splits = f"{measured.splits:,} random splits hold out {holdout:.0%} of the rows, never spoiled."
+    if not data.spec.split.is_random:
+        splits = f"The study's one split holds out {holdout:.0%} of the rows, never spoiled. The rest are shuffled and "
+        splits += f"spoiled {measured.splits:,} times."
     if max(holdout, 1 - holdout) * len(data.frame) > MAX_SAMPLE_ROWS:
         splits += f" At most {MAX_SAMPLE_ROWS:,} random rows of each sample are used."
     method = {
-        "Models": "; ".join(f"{model.name}: {model.definition()}" for model in build_models(data)) + ".",
+        "Models": "; ".join(f"{model.name}: {model.definition()}" for model in data.models()) + ".",
         "Splits": splits,
         "Gini": "Each score is read in its model's own direction, so a model that learns the wrong sign has "
         "a negative Gini. The development Gini is that of the very rows fitted, for a forest too.",

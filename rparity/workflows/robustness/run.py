@@ -8,10 +8,9 @@ from joblib import delayed
 from rparity.errors import InputError
 from rparity.results.document import Results
 from rparity.results.robustness import Robustness
-from rparity.study.models import build_models
 from rparity.study.prepare import Prepared, prepare
+from rparity.study.seed import independent_streams
 from rparity.study.spec import StudySpec
-from rparity.study.split import independent_streams
 from rparity.validation.equal_weights import equal_weights_losses
 from rparity.workflows.provenance import now, provenance
 from rparity.workflows.publish import Published, ReportOptions, publish
@@ -22,7 +21,7 @@ from rparity.workflows.robustness.curves import Measurements
 from rparity.workflows.robustness.method import describe_method
 from rparity.workflows.robustness.theorem import theorem_claims
 from rparity.workflows.robustness.trials import try_split
-from rparity.workflows.studies.workers import local_workers
+from rparity.workflows.workers import local_workers
 
 OnSplit = Callable[[], None]
 
@@ -52,7 +51,7 @@ def robustness_results(
     prepared = prepare(spec.model_copy(update={"streams": "independent", "iterations": splits}))
     data, findings = with_contestants(prepared, study_file)
     learnt = any(finding.id == SIGNS_FROM_DATA for finding in findings)
-    build_models(data)  # a fault in the study is reported now, not counted as a failed fit later
+    data.models()  # a fault in the study is reported now, not counted as a failed fit later
     measured = _measure(data, jobs, on_split, learnt)
     equal_weights = equal_weights_losses(spec.seed)
     file = data.table.path.name
@@ -85,7 +84,7 @@ def robustness_results(
 
 
 def _measure(data: Prepared, jobs: int | None, on_split: OnSplit, learn_signs: bool) -> Measurements:
-    all_rows = min(round((1 - data.spec.split.holdout) * len(data.frame)), design.MAX_SAMPLE_ROWS)
+    all_rows = min(round((1 - data.splitter.holdout_share) * len(data.frame)), design.MAX_SAMPLE_ROWS)
     settings = design.settings(all_rows)
     by_split = []
     with local_workers(jobs) as workers:

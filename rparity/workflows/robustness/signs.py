@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rparity.study.kinds.unit_weights import UnitWeightsSpec
 from rparity.study.prepare import Prepared
-from rparity.study.spec import UnitWeightsSpec
 
 # Study files from the first release's `init` say so only in this comment.
 INIT_COMMENT = "the signs of the strongest correlations in the whole file"
@@ -16,7 +16,7 @@ INIT_COMMENT = "the signs of the strongest correlations in the whole file"
 
 def came_from_outcomes(model: UnitWeightsSpec, data: Prepared, study_file: Path | None) -> bool:
     """Under that comment, signs that no longer all follow the data have been edited by hand."""
-    if getattr(model, "signs_from", None) == "outcomes":
+    if model.signs_from == "outcomes":
         return True
     words = re.sub(r"[#\s]+", " ", study_file.read_text(encoding="utf-8-sig")) if study_file else ""
     return INIT_COMMENT in words and learnt_from(model, data.frame, data.outcomes).signs == model.signs

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from rparity import r
 from rparity.errors import InputError
 from rparity.r.random.generator import Generator
-from rparity.study.models import build_models
+from rparity.study.kinds.base import ModelSpec
+from rparity.study.kinds.random_forest import ForestSpec
+from rparity.study.kinds.unit_weights import UnitWeightsSpec
 from rparity.study.prepare import Prepared
-from rparity.study.spec import ForestSpec, ModelSpec, UnitWeightsSpec
-from rparity.study.split import Rows, Split, draw_split
+from rparity.study.splitters.base import Rows, Split
 from rparity.workflows.robustness.design import MAX_SAMPLE_ROWS, Setting
 from rparity.workflows.robustness.signs import learnt_from
 from rparity.workflows.robustness.spoiling import outlier_shifts, spoil
@@ -35,7 +36,7 @@ def try_split(
     data: Prepared, settings: Sequence[Setting], generator: Generator, learn_signs: bool = False
 ) -> list[Trial]:
     """With `learn_signs`, the first model takes its signs from the rows that it is fitted on."""
-    split = draw_split(len(data.frame), data.spec.split, generator)
+    split = data.splitter.draw(generator)[0]
     development, holdout = (data.frame.take(_shuffled(rows, generator)[:MAX_SAMPLE_ROWS]) for rows in split)
     # Shuffled too, so that a few outliers do not always fall in the first columns.
     columns = list(outlier_shifts(data).items())
@@ -76,7 +77,7 @@ def _scaled(model: ModelSpec, share: float) -> ModelSpec:
 
 def _ginis(rows: Prepared, spec: ModelSpec, development_rows: int, generator: Generator) -> tuple[float, float]:
     """`rows` are the development rows, then the holdout. All are scored alike, so a forest's are in bag."""
-    (model,) = build_models(replace(rows, spec=rows.spec.model_copy(update={"models": [spec]})))
+    (model,) = replace(rows, spec=rows.spec.model_copy(update={"models": [spec]})).models()
     everything = np.arange(len(rows.frame))
     development, holdout = everything[:development_rows], everything[development_rows:]
     _require_both_outcomes(rows.outcomes[development])

@@ -105,7 +105,11 @@ def test_any_study_gets_a_baseline_and_a_rival(tmp_path, models, weights, findin
 
 
 @pytest.mark.parametrize(
-    "origin", ["# These are the signs of the\n# strongest correlations in the whole file, holdouts included\n"]
+    "origin",
+    [
+        "# These are the signs of the\n# strongest correlations in the whole file, holdouts included\n",
+        'signs_from = "outcomes"\n',
+    ],
 )
 def test_signs_from_the_outcomes_are_not_credited_with_needing_none(tmp_path, origin):
     study = write_study(tmp_path, UNIT + origin + GLM)
@@ -115,6 +119,13 @@ def test_signs_from_the_outcomes_are_not_credited_with_needing_none(tmp_path, or
     assert "supported" not in (outcomes(results)["few-rows"], outcomes(results)["overfitting"])
     fewest, *_, most = results.robustness.learning[0].points
     assert fewest.holdout < most.holdout - 0.05
+
+
+@pytest.mark.parametrize("split", ['method = "folds"\nfolds = 4', 'method = "column"\ncolumn = "d"\ndevelopment = "x"'])
+def test_any_way_to_split_and_a_tree_can_be_tried(tmp_path, split):
+    tree = '[[model]]\nname = "Tree"\nkind = "tree"\nformula = "y ~ a + b + c"\n'
+    found = run(tmp_path, f"[split]\n{split}\n{UNIT}{tree}", d=["x", "x", "x", "y"] * 100).robustness
+    assert [(curve.kind, curve.points[-1].x) for curve in found.learning] == [("unit_weights", 300), ("tree", 300)]
 
 
 def test_a_study_with_nothing_to_weight_is_refused(tmp_path):

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rparity.study.spec import GlmSpec, UnitWeightsSpec
+from rparity.study.kinds.glm import GlmSpec
+from rparity.study.kinds.unit_weights import UnitWeightsSpec
 from rparity.workflows.robustness.claims import judge
 from rparity.workflows.robustness.curves import Loss, Measurements
 from rparity.workflows.robustness.design import CLEAN, Setting

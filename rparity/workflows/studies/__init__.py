@@ -1,1 +1,0 @@
-"""For rparity.workflows.robustness, until it imports rparity.workflows.workers."""
