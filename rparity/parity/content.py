@@ -32,7 +32,8 @@ class Column:
     Text and factors hold positions in `labels`, from 1. Dates count days, and times seconds, from 1970;
     `clock` is a time's reading in its own zone. `unit` is the seconds in one unit of a duration.
     `last_digit` is the worth of the last digit that each cell shows, where the numbers were read from text.
-    `rest` is what a whole number too long for a double has beyond it.
+    `rest` is what a whole number too long for a double has beyond it. `spelt_na` is 1 where a file's text is a
+    bare NA: missing, unless the other side has that word as a label.
     """
 
     type: CellType
@@ -42,6 +43,7 @@ class Column:
     unit: float | None = None
     last_digit: Numbers | None = None
     rest: Numbers | None = None
+    spelt_na: Numbers | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -63,9 +65,8 @@ class Column:
                 return None if numbers is None else np.broadcast_to(numbers[0], cells.shape)
             return cells if numbers is self.cells else numbers[positions]
 
-        return replace(
-            self, cells=cells, clock=taken(self.clock), last_digit=taken(self.last_digit), rest=taken(self.rest)
-        )
+        clock, last_digit, rest, spelt_na = map(taken, (self.clock, self.last_digit, self.rest, self.spelt_na))
+        return replace(self, cells=cells, clock=clock, last_digit=last_digit, rest=rest, spelt_na=spelt_na)
 
     def with_used_labels(self) -> Column:
         """Without the labels that no cell has, where they outnumber the cells."""
@@ -125,10 +126,14 @@ class Items:
 
 @dataclass(frozen=True, eq=False)
 class Frame(Items):
-    """A data frame. `index` holds R's row names, or the levels of a pandas index, unless they only count the rows."""
+    """A data frame. `index` holds R's row names, or the levels of a pandas index, unless they only count the rows.
+
+    `other_readings` are what else a text file could mean, each with another number of rows.
+    """
 
     rows: int
     index: tuple[tuple[str, Content], ...] = ()
+    other_readings: tuple[Frame, ...] = ()
 
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd

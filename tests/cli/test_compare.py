@@ -85,9 +85,10 @@ def test_duplicate_keys_are_reported(compared):
     assert (results.verdict, [finding.id for finding in results.findings]) == ("pass", ["duplicate-keys"])
 
 
-def test_a_column_of_r_that_the_port_lacks_is_incomplete_until_waived(compared):
+def test_a_column_of_r_that_the_port_lacks_is_incomplete_until_waived(compared, tmp_path):
     python = SHUFFLED.drop(columns="pd").assign(extra=1)
     assert compared(python).verdict == "incomplete"
+    assert 'column = "pd"' in (tmp_path / "out" / "rules.toml").read_text()
     waiver = '[[rule]]\nvalue = "*"\ncolumn = "pd"\naccept = true\nreason = "Not ported."'
     assert compared(python, config=waiver).verdict == "pass"
 

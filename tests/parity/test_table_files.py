@@ -32,9 +32,7 @@ def judge(tmp_path):
         for path, content in zip(paths, (r, python), strict=True):
             content(path) if callable(content) else path.write_bytes(content.encode())
         left = read_table_file(paths[0])
-        sides = [
-            [Value("x", frame, Source(file="x"), kind="file")] for frame in (left, read_table_file(paths[1], like=left))
-        ]
+        sides = [[Value("x", frame, Source(file="x"), kind="file")] for frame in (left, read_table_file(paths[1]))]
         outcome = compare_visits(*sides, Rules().about("x"))
         return "fail" if outcome.faults else "incomplete" if outcome.missed or not outcome.cells else "pass"
 
@@ -146,3 +144,13 @@ def test_what_is_no_table_is_refused(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_table_file(tmp_path / name)
+
+
+def test_many_ids_are_held_once_and_still_compared(tmp_path):
+    ids = [f"L{k}" for k in range(12_000)]
+    pd.DataFrame({"id": ids, "n": 1}).to_csv(tmp_path / "r.csv", index=False)
+    pd.DataFrame({"key": [*ids[:1:-1], None, "new"], "n": 1}).to_csv(tmp_path / "port.csv", index=False)
+    r = read_table_file(tmp_path / "r.csv")
+    keys = read_table_file(tmp_path / "port.csv", like=r).get("key").column
+    assert keys.labels[0] is r.get("id").column.labels[0]
+    assert keys.to_numpy().tolist() == [*ids[:1:-1], None, "new"]

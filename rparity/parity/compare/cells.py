@@ -64,7 +64,7 @@ def on_one_scale(r: Column, python: Column, any_digits: bool = False) -> tuple[N
     """Both columns as numbers that are equal where the cells mean the same."""
     r, python = (r, python) if any_digits else _of_one_sort(r, python)
     if r.is_text and python.is_text:
-        return _shared_codes(r, python)
+        return _shared_codes(_na_as_in(r, python), _na_as_in(python, r))
     if r.is_time or python.is_time:
         by_clock = python.clock is not None or python.type != "time" or r.type != "time"
         return _seconds(r, by_clock), _seconds(python, by_clock)
@@ -98,6 +98,13 @@ def _ids_as_text(column: Column) -> Column:
     present = np.isfinite(column.cells)
     labels = tuple(show_cell(column, position) for position in np.flatnonzero(present).tolist())
     return Column("text", np.where(present, np.cumsum(present), column.cells), labels)
+
+
+def _na_as_in(column: Column, other: Column) -> Column:
+    if column.spelt_na is None or "NA" in column.labels or "NA" not in other.labels:
+        return column
+    cells = np.where(np.isnan(column.cells) & (column.spelt_na == 1), len(column.labels) + 1, column.cells)
+    return Column(column.type, cells, (*column.labels, "NA"))
 
 
 def _has_other_spellings(label: str) -> bool:

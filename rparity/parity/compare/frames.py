@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -34,7 +35,14 @@ __all__ = ["ColumnPairs", "align_frames", "paired_columns", "row_identities"]
 RowPairs = tuple[Rows, Rows]
 
 
+def settled(r: Frame, python: Frame) -> tuple[Frame, Frame]:
+    """Where a file can be read in two ways, the readings that have as many rows."""
+    pairs = product((r, *r.other_readings), (python, *python.other_readings))
+    return next(((left, right) for left, right in pairs if left.rows == right.rows), (r, python))
+
+
 def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:
+    r, python = settled(r, python)
     renames = place.renames([name for name, _ in r.items])
     rows: RowPairs | None = None
     key = None

@@ -151,7 +151,7 @@ class RowMatch:
 Piece = Strip | Mismatch | Gap | Guess | RowMatch
 
 ONLY_IN_R = "The port has no counterpart."
-ONLY_IN_PYTHON = "The R script has no counterpart."
+ONLY_IN_PYTHON = "R has no counterpart."
 
 
 def not_captured(python: Uncaptured) -> str:

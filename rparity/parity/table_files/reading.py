@@ -33,8 +33,7 @@ def is_table_file(path: str | Path) -> bool:
 def read_table_file(path: str | Path, options: ReadOptions | None = None, like: Frame | None = None) -> Frame:
     """Raises InputError where the file holds no table.
 
-    `like` is the other side's table. Its number of rows settles whether a first row of numbers is a header, and whether
-    rows of empty cells count.
+    `like` is the table that it will be compared with. Where both have the same many ids, they are then held only once.
     """
     # They import polars, which most audits do not need.
     from rparity.parity.table_files.text import read_text

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -61,57 +62,69 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
     decimal = checked_decimal(options.decimal) or _decimal(path.name, layout, markers)
     samples = [[cell for cell in cells if cell and cell not in markers] for cells in zip(*layout.rows, strict=True)]
     # Fractions are parsed as they are read. Whole numbers may be codes, so their text is looked at first.
-    fractions = [
-        decimal == "." and any(map(FRACTION.fullmatch, cells)) and all(map(PLAIN_NUMBER["."].fullmatch, cells))
-        for cells in samples
-    ]
-    has_header = layout.has_header if layout.has_header is not None else likely_has_header(layout)
-
+    fractions = [k for k, cells in enumerate(samples) if decimal == "." and len(markers) == 1 and _are_fractions(cells)]
     source = _with_quoted_na_marked(path, layout.separator)
 
-    def read(fractions: Sequence[bool], has_header: bool, null_values: Sequence[str]) -> pl.DataFrame:
-        types = [pl.Float64 if k < len(fractions) and fractions[k] else pl.String for k in range(len(layout.first))]
+    def read(has_header: bool, parsed: Sequence[int] = ()) -> pl.DataFrame:
+        names = [f"column_{k + 1}" for k in range(len(layout.first))]
         return pl.read_csv(
             source,
             has_header=False,
             skip_rows=has_header,
             separator=layout.separator,
-            schema={f"column_{k + 1}": dtype for k, dtype in enumerate(types)},
-            null_values=[*null_values, ""],
+            schema=dict.fromkeys(names, pl.String) | {names[k]: pl.Float64 for k in parsed},
+            null_values={names[k]: "NA" for k in parsed} or None,
             glob=False,
             raise_if_empty=False,
         )
 
+    def typed(columns: list[pl.Series], has_header: bool) -> Frame:
+        """It empties `columns`, so that each is freed once it is typed."""
+        waiting = {k: columns.pop(0) for k in range(len(columns))}
+
+        def column(k: int) -> Column:
+            series = waiting.pop(k)
+            parsed = with_last_digit(column_of(series), samples[k]) if series.dtype == pl.Float64 else None
+            return parsed or _from_text(series, decimal, markers, like)
+
+        with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_THREADS)) as pool:
+            found = list(pool.map(column, range(len(waiting))))
+        return _frame(layout.first if has_header else [""] * len(found), found, has_header and not layout.first[0])
+
+    has_header = likely_has_header(layout) if layout.has_header is None else layout.has_header
     try:
-        table = read(fractions, has_header, markers)
+        table = read(has_header, fractions)
     except pl.exceptions.ComputeError:
-        table = read((), has_header, markers)
-    if layout.has_header is None and like and like.rows - table.height == (1 if has_header else -1):
-        has_header = not has_header
-        table = read((), has_header, markers)
+        table = read(has_header)
     TO_COMPARE.check(path.name, *table.shape)
-    absent, kept = pl.all_horizontal(pl.all().is_null()), None
-    if table.width > 1 and not (like and like.rows == table.height) and table.select(absent.any()).item():
-        kept = ~read((), has_header, ()).select(absent).to_series()
-    for k, name in enumerate(layout.first if has_header else ()):
-        theirs = like.get(name) if like else None
-        if isinstance(theirs, Array) and "NA" in theirs.column.labels and table.dtypes[k] == pl.String:
-            table = table.with_columns(read((), has_header, ()).to_series(k).replace("NA", QUOTED_NA))
-    table = table if kept is None else table.filter(kept)
-    waiting = dict(enumerate(table))
+    others = [typed(read(not has_header).get_columns(), not has_header)] if layout.has_header is None else []
+    empty = pl.all_horizontal(pl.all().is_null())
+    if (
+        table.width > 1
+        and table.select(empty.any()).item()
+        and (empties := read(has_header).select(empty)).sum().item()
+    ):
+        # A spreadsheet leaves rows of empty cells, and pandas writes a row of missing values so.
+        others.append(typed(table.get_columns(), has_header))
+        table = table.filter(~empties.to_series())
+    columns = table.get_columns()
     del table
+    return replace(typed(columns, has_header), other_readings=tuple(others))
 
-    def column(k: int) -> Column:
-        series = waiting.pop(k)
-        parsed = with_last_digit(column_of(series), samples[k]) if series.dtype == pl.Float64 else None
-        if parsed or not (series == QUOTED_NA).any():
-            return parsed or typed_column(series, decimal, like)
-        found = typed_column(series.replace(QUOTED_NA, None), decimal, like)
-        return typed_column(series.replace(QUOTED_NA, "NA"), decimal, like) if found.is_text else found
 
-    with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_THREADS)) as pool:
-        columns = list(pool.map(column, range(len(waiting))))
-    return _frame(layout.first if has_header else [""] * len(columns), columns, has_header and not layout.first[0])
+def _are_fractions(cells: list[str]) -> bool:
+    return any(map(FRACTION.fullmatch, cells)) and all(map(PLAIN_NUMBER["."].fullmatch, cells))
+
+
+def _from_text(texts: pl.Series, decimal: str, markers: Sequence[str], like: Frame | None) -> Column:
+    absent = texts.is_in([*markers, "", QUOTED_NA]).fill_null(False)
+    if not absent.any():
+        return typed_column(texts, decimal, like)
+    column = typed_column(texts.set(absent, None), decimal, like)
+    if column.is_text and (texts == QUOTED_NA).any():
+        return typed_column(texts.set(absent & (texts != QUOTED_NA), None).replace(QUOTED_NA, "NA"), decimal, like)
+    bare = (texts == "NA").fill_null(False)
+    return replace(column, spelt_na=bare.to_numpy().astype(float)) if column.is_text and bare.any() else column
 
 
 def _with_quoted_na_marked(path: Path, separator: str) -> Path | bytes:

@@ -12,7 +12,7 @@ from rparity.parity.rules import Rule, Rules
 from rparity.parity.trace import Trace, Value
 from rparity.results.parity import Diagnosis
 
-# A cause is sought in at most about this many rows, and columns are profiled only in a table that has no more.
+# A cause is sought in at most about this many rows.
 MAX_DIAGNOSED_ROWS = 20_000
 
 
@@ -20,10 +20,10 @@ def compare_tables(r: Value, python: Value, keys: list[str], rules: Rules) -> Co
     """Both values are data frames. `keys` take the place of the config's."""
     rules = rules.model_copy(update={"rules": [*rules.rules, Rule(value=r.name, python=python.name, keys=keys)]})
 
-    def compared(rows: tuple[Rows, Rows] | None, whole: bool) -> Comparison:
+    def compared(rows: tuple[Rows, Rows] | None, diagnose: bool) -> Comparison:
         sides = (r, python) if rows is None else (_in_rows(r, rows[0]), _in_rows(python, rows[1]))
         left, right = (Trace((side,), whole=True) for side in sides)
-        return compare(left, right, rules, reconcile=whole, diagnose=whole)
+        return compare(left, right, rules, reconcile=False, diagnose=diagnose)
 
     small = max(frame_in(r).rows, frame_in(python).rows) <= MAX_DIAGNOSED_ROWS
     comparison = compared(None, small)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rparity.errors import InputError
 from rparity.files import read_settings, write_whole
+from rparity.parity.compare.frames import settled
 from rparity.parity.findings import coverage_findings, parity_criteria, parity_findings
 from rparity.parity.junit import junit_xml
 from rparity.parity.reference import sha256_of
@@ -21,6 +22,7 @@ from rparity.workflows.compare.summary import file_findings, summarise_files
 from rparity.workflows.provenance import now, provenance
 from rparity.workflows.publish import Published, ReportOptions, publish
 
+RULES_FILE = "rules.toml"
 SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd", ".py", ".ipynb")
 
 
@@ -45,7 +47,7 @@ def run_compare(files: TwoFiles, out: Path, options: ReportOptions) -> Published
     with ThreadPoolExecutor(1) as pool:
         digests = pool.map(sha256_of, (files.r, files.python))
         r = read_table_file(files.r, files.reading)
-        python = read_table_file(files.python, files.reading, like=r)
+        r, python = settled(r, read_table_file(files.python, files.reading, like=r))
         left, right = (
             Value(path.name, frame, Source(file=name), kind="file", result=True)
             for path, frame, name in ((files.r, r, r_name), (files.python, python, python_name))
@@ -68,7 +70,11 @@ def run_compare(files: TwoFiles, out: Path, options: ReportOptions) -> Published
         files=summary,
         provenance=provenance(hashes, {"Keys": ", ".join(summary.keys)} if summary.keys else {}),
     )
-    published = publish(results, out, options, {DIFFERENCES_FILE: differences_csv(outcome)}, reads=reads)
+    extra_files = {DIFFERENCES_FILE: differences_csv(outcome)}
+    if comparison.rules:
+        earlier = files.config.read_text(encoding="utf-8-sig") + "\n" if files.config else ""
+        extra_files[options.folder(out, reads).free_name(RULES_FILE)] = (earlier + comparison.rules).encode()
+    published = publish(results, out, options, extra_files, reads=reads)
     if files.junit:
         files.junit.parent.mkdir(parents=True, exist_ok=True)
         write_whole(files.junit, junit_xml(results.title, parity, first))
