@@ -100,6 +100,8 @@ def test_every_format_holds_the_same_table(judge, name, write):
         ("day,n\n2020-01-31,1\n2020-02-01,2\n", "day,n\n31/01/2020,1\n01/02/2020,2\n", "pass"),
         ("day,n\n2020-01-31,1\n2020-02-01,2\n", "day,n\n31/01/2020,1\n02/01/2020,2\n", "fail"),
         ("day,n\n2020-02-01,2\n", "day,n\n01/02/2020,2\n", "fail"),
+        ("3\n1\n2\n", "1\n2\n", "fail"),
+        ('"2020","2021"\n5,6\n7,8\n', "2020,2021\n5,6\n7,8\n", "pass"),
         # The digits that a file holds.
         ("x\n0.4312\n0.5\n", "x\n0.431249\n0.500049\n", "pass"),
         ("x\n0.4312\n0.5\n", "x\n0.431249\n0.5004\n", "fail"),

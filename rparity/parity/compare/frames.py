@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from rparity.parity.compare.pieces import (
     not_captured,
     quote,
 )
+from rparity.parity.compare.readings import settled
 from rparity.parity.compare.reshaping import as_names, row_names
 from rparity.parity.content import Array, Content, Frame, Uncaptured
 from rparity.results.parity import Cell
@@ -33,12 +33,6 @@ from rparity.results.parity import Cell
 __all__ = ["ColumnPairs", "align_frames", "paired_columns", "row_identities"]
 
 RowPairs = tuple[Rows, Rows]
-
-
-def settled(r: Frame, python: Frame) -> tuple[Frame, Frame]:
-    """Where a file can be read in two ways, the readings that have as many rows."""
-    pairs = product((r, *r.other_readings), (python, *python.other_readings))
-    return next(((left, right) for left, right in pairs if left.rows == right.rows), (r, python))
 
 
 def align_frames(r: Frame, python: Frame, place: Place) -> Iterator[Piece]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rparity.errors import InputError
 from rparity.files import read_settings, write_whole
-from rparity.parity.compare.frames import settled
+from rparity.parity.compare.readings import settled
 from rparity.parity.findings import coverage_findings, parity_criteria, parity_findings
 from rparity.parity.junit import junit_xml
 from rparity.parity.reference import sha256_of
