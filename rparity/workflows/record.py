@@ -4,8 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rparity.errors import InputError
-from rparity.guard import guard_reference
-from rparity.parity.recording import REFERENCE_FILES, record_script
+from rparity.parity.recording import record_script
 from rparity.parity.reference import SCRIPT, Reference
 from rparity.parity.running import ScriptError
 from rparity.study.prepare import Prepared, prepare
@@ -25,7 +24,7 @@ def record_study(
     time_limit: float | None = None,
     study_file: Path | None = None,
 ) -> Reference:
-    guard_reference(out, REFERENCE_FILES, reads=[study_file, Path(spec.data.file)])
+    reads = [path for path in (study_file, Path(spec.data.file)) if path]
     data = prepare(spec)
     length = stretch_length(spec)
     plan = plan_stretches(spec.iterations, length)
@@ -39,6 +38,7 @@ def record_study(
             return record_script(
                 path,
                 out,
+                reads=reads,
                 rscript=rscript,
                 checkpoints_only=True,
                 cwd=data.table.path.parent,

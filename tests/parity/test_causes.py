@@ -1,6 +1,7 @@
 """Each cause, planted in a faithful port, is located and named. A fault with no known signature gets no cause."""
 
 import re
+import tomllib
 
 import pytest
 from audited import SCRIPTS, audit
@@ -55,5 +56,7 @@ def test_the_docs_have_a_row_and_a_section_for_every_cause():
 
 def test_every_cause_has_a_planted_fault():
     planted = {fault[0] for faults in FAULTS.values() for fault in faults} - {None}
-    # These need another R, or no seed: see test_causes_of_bare_values.py.
-    assert {cause.id for cause in CAUSES} - planted == {"no-seed", "matrix-product", "near-ties", "long-double"}
+    cases = tomllib.loads((SCRIPTS / "cases" / "causes.toml").read_text(encoding="utf-8"))["case"]
+    planted |= {cause for case in cases for cause in case["causes"]}
+    # These need another R: see test_causes_of_bare_values.py.
+    assert {cause.id for cause in CAUSES} - planted == {"matrix-product", "near-ties", "long-double"}

@@ -24,6 +24,10 @@ MEND_SIDE = (
     "Close the bins on R's side. cut() and pd.cut both take (a, b] by default, and [a, b) with right=False; "
     "findInterval() and np.digitize take [a, b). Look at each < and <= too."
 )
+MEND_COUNTS = (
+    "Use rparity.r.ntile for ntile(), which deals the ranks out, the larger groups first, and splits ties. "
+    "pd.qcut cuts at quantiles of the values, as cut(x, quantile(x)) does."
+)
 
 
 def closed_side(case: Case, fits: Fits | None) -> Explanation | None:
@@ -131,21 +135,19 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
     count = int(min(r.max(), MAX_BINS)) + 1
     if not 1 < count <= min(MAX_BINS, r.size) or np.array_equal(r, python):
         return None
-    mend = (
-        "Use rparity.r.ntile for ntile(), which deals the ranks out, the larger groups first, and splits ties. "
-        "pd.qcut cuts at quantiles of the values, as cut(x, quantile(x)) does."
-    )
     reproduced = False
     for name, cells in case.numbers_beside:
         for values in (cells[known], -cells[known]):
             if np.corrcoef(np.argsort(np.argsort(values[:1000])), r[:1000])[0, 1] > 0.5:
-                rules = _equal_counts(values, count)
+                rules = equal_counts(values, count)
                 ours, theirs = (
                     next((k for k in rules if np.array_equal(rules[k], side)), None) for side in (r, python)
                 )
                 reproduced |= bool(ours)
                 if ours and theirs:
-                    return Explanation(f"Both put `{name}` in {count} bins: R {ours}, and the port {theirs}.", mend)
+                    return Explanation(
+                        f"Both put `{name}` in {count} bins: R {ours}, and the port {theirs}.", MEND_COUNTS
+                    )
     # Bins within groups cannot be made again here.
     if (
         not reproduced
@@ -154,11 +156,13 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
         and python.max() == r.max()
         and np.abs(python - r).max() == 1
     ):
-        return Explanation("R bins with ntile() and the port with qcut, and some rows land in the next bin.", mend)
+        return Explanation(
+            "R bins with ntile() and the port with qcut, and some rows land in the next bin.", MEND_COUNTS
+        )
     return None
 
 
-def _equal_counts(values: Numbers, count: int) -> dict[str, np.ndarray]:
+def equal_counts(values: Numbers, count: int) -> dict[str, np.ndarray]:
     """Each row's bin, from 0, by each rule."""
     ranks = np.argsort(np.argsort(values, kind="stable"))
     sizes = [part.size for part in np.array_split(ranks, count)]

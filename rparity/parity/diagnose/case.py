@@ -59,7 +59,8 @@ def may_use(lineage: Lineage, *names: str) -> bool:
 
 
 def code_of(lineage: Lineage) -> str:
-    return "\n".join(value.statement for value in lineage.suspects)
+    """The statements that a fault could lie in, each once."""
+    return "\n".join(dict.fromkeys(value.statement for value in lineage.suspects))
 
 
 def capitalised(text: str) -> str:

@@ -13,6 +13,10 @@ from rparity.parity.diagnose.fits import Fits
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 # Seconds from 1970 that pandas 2 can hold as a time.
 MAX_SECONDS = 9e9
+MEND = (
+    "Give pd.to_datetime R's format, such as format='%d/%m/%Y'. "
+    "Without one, or with 'mixed', it takes the month first wherever it can."
+)
 
 
 def seconds_of(column: Column) -> Numbers:
@@ -51,8 +55,4 @@ def day_month(case: Case, fits: Fits | None) -> Explanation | None:
         return None
     ours, theirs = (show_cell(column, int(np.argmax(swapped))) for column in case.wrong_cells)
     evidence = f"Day and month are swapped in {swapped.sum():,} of the dates: R has {ours} where the port has {theirs}."
-    mend = (
-        "Give pd.to_datetime R's format, such as format='%d/%m/%Y'. "
-        "Without one, or with 'mixed', it takes the month first wherever it can."
-    )
-    return Explanation(evidence, mend)
+    return Explanation(evidence, MEND)

@@ -1,4 +1,4 @@
-"""Causes in the random numbers: no seed, another stream, and another way to split."""
+"""Causes in the random numbers: no seed, and another stream."""
 
 import re
 
@@ -6,10 +6,11 @@ import numpy as np
 
 from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.content import Frame, Model
-from rparity.parity.diagnose.case import Case, Explanation, correlation
+from rparity.parity.diagnose.case import Case, Explanation, code_of, correlation
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import Lineage
 from rparity.parity.diagnose.shared_rows import shared_rows
+from rparity.parity.diagnose.splitters import two_splitters
 
 R_DRAWS = (
     "sample", "sample.int", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rbeta", "rlnorm", "rt", "rchisq",
@@ -20,22 +21,13 @@ OTHER_GENERATORS = (
     ".random", "random", ".default_rng", "default_rng", "RandomState", ".rvs", "frac=", "train_test_split",
     ".train_test_split", "ShuffleSplit", "StratifiedShuffleSplit", "shuffle", "shuffle=", "resample",
 )  # fmt: skip
-# R's ways to split, each with its port.
-R_SPLITTERS = {
-    "createDataPartition": "create_data_partition", "createFolds": "create_folds", "sample.split": "sample_split",
-    "createMultiFolds": "create_multi_folds", "createResample": "create_resample",
-}  # fmt: skip
-PYTHON_SPLITTERS = (
-    "train_test_split", "StratifiedShuffleSplit", "ShuffleSplit", "StratifiedKFold", "KFold", "RepeatedKFold",
-    *R_SPLITTERS.values(), "sample", "runif", "permutation", "choice", "array_split",
-)  # fmt: skip
 ENOUGH_CELLS = 8
 # Unrelated draws give a mean or a correlation within this many standard errors of what is expected.
 CHANCE = 4
 
 
 def no_seed(case: Case, fits: Fits | None) -> Explanation | None:
-    if not case.r.value.unseeded:
+    if not case.r.value.unseeded or _only_cross_validates(case):
         return None
     drawn = next((value for value in reversed(case.r.ancestors) if value.random and value.unseeded), case.r.value)
     evidence = (
@@ -49,27 +41,11 @@ def no_seed(case: Case, fits: Fits | None) -> Explanation | None:
     return Explanation(evidence, mend)
 
 
-def other_splitter(case: Case, fits: Fits | None) -> Explanation | None:
-    """Tried after `random_stream`, which keeps the splits that come from another generator."""
-    found = _two_splitters(case)
-    return found if found and case.python.value.uses and _mostly_differs(case) else None
-
-
-def _two_splitters(case: Case) -> Explanation | None:
-    ours = next((name for name in R_SPLITTERS if case.r.uses(name)), None)
-    if ours is None or case.python.ever_uses(R_SPLITTERS[ours], f".{R_SPLITTERS[ours]}"):
-        return None
-    theirs = next((name for name in PYTHON_SPLITTERS if case.python.uses(name, f".{name}")), None)
-    if theirs is None:
-        return None
-    return Explanation(
-        f"R splits the rows with {ours}(), and the port with another splitter, {theirs}(), which picks other rows.",
-        f"Split with rparity.r.{R_SPLITTERS[ours]} after r.set_seed, or save R's rows to a file that both read.",
-    )
-
-
-def _mostly_differs(case: Case) -> bool:
-    return case.strip is None or case.fault.positions.size > len(case.strip.r) / 10
+def _only_cross_validates(case: Case) -> bool:
+    """rpart draws for its cross-validation alone, which leaves the tree as it is."""
+    drawn = [value for value in case.r.ancestors if value.random]
+    by_rpart = bool(drawn) and all("rpart" in value.uses and value.uses.isdisjoint(R_DRAWS) for value in drawn)
+    return by_rpart and not re.search(r"xerror|xstd|cptable", code_of(case.r) + case.fault.piece.place.path)
 
 
 def random_stream(case: Case, fits: Fits | None) -> Explanation | None:
@@ -77,7 +53,7 @@ def random_stream(case: Case, fits: Fits | None) -> Explanation | None:
     if not drawn or not case.r.uses(*R_DRAWS):
         return None
     where = f"R draws random numbers for `{drawn[0].name}` (line {drawn[0].source.line})"
-    splitters = _two_splitters(case)
+    splitters = two_splitters(case)
     if _draws_elsewhere(case.python):
         if splitters:
             return Explanation(f"{splitters.evidence} It also draws from another generator.", splitters.mend)

@@ -1,10 +1,12 @@
-"""The port grows its trees with scikit-learn, whose rules are not R's."""
+"""The port fits its model with a library whose rules are not R's."""
 
 from rparity.parity.diagnose.case import Case, Explanation, code_of, correlation
-from rparity.parity.diagnose.fits import Fits
+from rparity.parity.diagnose.fits import Fit, Fits
 
 OTHER_FORESTS = ("RandomForestClassifier", ".RandomForestClassifier", "RandomForestRegressor", ".RandomForestRegressor")
 OTHER_TREES = ("DecisionTreeClassifier", ".DecisionTreeClassifier", "DecisionTreeRegressor", ".DecisionTreeRegressor")
+# The methods for ties move an estimate by less than this share, even where most times are tied.
+TIES_GAP = 0.3
 
 
 def _is_grown_elsewhere(case: Case, kind: str, r_function: str, method: str, others: tuple[str, ...]) -> bool:
@@ -37,3 +39,12 @@ def tree_engine(case: Case, fits: Fits | None) -> Explanation | None:
         "splits a factor by sets of levels and sends missing values by surrogates; scikit-learn does none of these."
     )
     return Explanation(evidence, "Grow it with rparity.r.rpart, which gives R's tree.")
+
+
+def cox_ties(case: Case, fits: Fits | None) -> Explanation | None:
+    r, python = ({Fit({}, model).text("ties") for model in side.models("cox")} for side in case.lineages)
+    if len(r) != 1 or len(python) != 1 or r == python or "" in r | python or not case.relative_gap < TIES_GAP:
+        return None
+    (ours,), (theirs,) = r, python
+    evidence = f"R's Cox model takes tied times by the method {ours!r}, and the port's by {theirs!r}."
+    return Explanation(evidence, f"Pass ties={ours!r} to PHReg.")

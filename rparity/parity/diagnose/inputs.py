@@ -1,14 +1,16 @@
 """The samples and tables of counts that a statistic may have been computed from."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
 import numpy as np
 
 from rparity.parity.content import Array, Column, Numbers
-from rparity.parity.diagnose.case import Case, are_probabilities, are_whole, close, code_of
+from rparity.parity.diagnose.case import NUMERAL, Case, are_probabilities, are_whole, close, code_of
 from rparity.parity.diagnose.precision import shown_decimals
 
+VECTOR = re.compile(r"\bc\(([-\d.,\s]+)\)")
 MAX_COLUMNS = 8
 # A figure that is rounded further than this could match by chance.
 MIN_DECIMALS = 2
@@ -25,7 +27,13 @@ def _columns(case: Case) -> list[Column]:
     """Those that the code names come first."""
     code = code_of(case.r)
     found = sorted(case.r.columns, key=lambda item: item[0].rpartition("$")[2] not in code)
-    return [column for _, column in found if len(column) > 1]
+    return [*_typed_in(case), *(column for _, column in found if len(column) > 1)]
+
+
+def _typed_in(case: Case) -> list[Column]:
+    """The vectors that R's code spells out."""
+    vectors = [NUMERAL.findall(found) for found in VECTOR.findall(code_of(case.r))]
+    return [Column("double", np.array(cells, float)) for cells in vectors if len(cells) > 1]
 
 
 def _levels(column: Column) -> Numbers:
@@ -51,7 +59,11 @@ def tables(case: Case) -> Iterator[Numbers]:
         content = value.content
         if isinstance(content, Array) and content.shape == (2, 2) and are_whole(content.column.cells):
             yield content.column.cells.reshape(2, 2, order="F")
+    yield from (column.cells.reshape(2, 2) for column in _typed_in(case) if len(column) == 4)
     columns = _columns(case)
+    yield from (
+        np.array([a.cells, b.cells]) for a, b in combinations(columns[:MAX_COLUMNS], 2) if len(a) == len(b) == 2
+    )
     pairs = [column.cells for column in columns if len(column) == 2 and are_whole(column.cells)][:MAX_COLUMNS]
     yield from (np.array([x, n - x]) for x, n in permutations(pairs, 2) if np.all(x <= n))
     classes = [column.cells == _levels(column)[1] for column in columns if _levels(column).size == 2][:MAX_COLUMNS]

@@ -103,9 +103,7 @@ def _filled_otherwise(case: Case) -> tuple[str, str] | None:
 
 def _counted_otherwise(case: Case) -> tuple[str, str] | None:
     r, python = case.wrong
-    counts = (
-        case.r.itself_uses("is.na") and case.r.itself_uses("sum", "colSums") and "!" not in case.r.value.statement
-    )
+    counts = case.r.itself_uses("is.na") and case.r.itself_uses("sum", "colSums") and "!" not in case.r.value.statement
     if (
         not counts
         or not case.python.itself_uses(*FILLS[3:])

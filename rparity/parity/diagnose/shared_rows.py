@@ -67,7 +67,8 @@ def shared_rows(case: Case) -> SharedRows | None:
 
 
 def _find(case: Case) -> SharedRows | None:
-    if case.strip and case.strip.rows is not None:
+    # Rows that keys have matched are the same rows, and a model's own table, as of a tree's nodes, holds no data.
+    if (case.strip and case.strip.rows is not None) or case.fault.piece.place.models:
         return None
     columns = columns_at_fault(case)
     if not columns:

@@ -64,6 +64,8 @@ def _a_step_short(case: Case, side: int) -> str | None:
         fits = varied and total >= MIN_CELLS and SHARES[0] < count / total < SHARES[1]
     if not fits:
         return None
+    if total == 1:
+        return f"it has {case.wrong[side][0]:.10g} where {OWNERS[1 - side]} rounds to {case.wrong[1 - side][0]:.10g}."
     return (
         f"{count:,} of its {total:,} numbers are {10.0**-decimals:g} short of {OWNERS[1 - side]}'s rounded ones, "
         f"such as {case.wrong[side][0]:.10g} for {case.wrong[1 - side][0]:.10g}, and the rest agree."

@@ -30,7 +30,7 @@ def week_rule(case: Case, fits: Fits | None) -> Explanation | None:
         return None
     for name, column in case.beside:
         seconds = seconds_of(column.take(part))
-        for rules in _week_rules(calendar(seconds)) if seconds.size else ():
+        for rules in week_rules(calendar(seconds)) if seconds.size else ():
             ours, theirs = (next((rule for rule in rules if close(rules[rule][0], side)), None) for side in (r, python))
             if ours and theirs and ours != theirs:
                 return Explanation(f"Of `{name}`, R has {ours} and the port {theirs}.", f"Use {rules[ours][1]}.")
@@ -48,7 +48,7 @@ def _week_numbers(column: Column) -> Numbers:
     )
 
 
-def _week_rules(dates: pd.DatetimeIndex) -> list[dict[str, tuple[Numbers, str]]]:
+def week_rules(dates: pd.DatetimeIndex) -> list[dict[str, tuple[Numbers, str]]]:
     """Rival rules, each with its numbers and the pandas that gives them."""
     day, monday = np.asarray(dates.day_of_year, float), np.asarray(dates.day_of_week, float)
     sunday = (monday + 1) % 7

@@ -62,7 +62,7 @@ def test_the_full_study_passes_on_a_host_whose_long_double_is_a_double(tmp_path)
     (tmp_path / "sitecustomize.py").write_text("import numpy\nnumpy.longdouble = numpy.float128 = numpy.float64\n")
     path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
     host = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": path}, "check": True}
-    subprocess.run([sys.executable, "-c", "import numpy; assert numpy.finfo(numpy.longdouble).nmant == 52"], **host)
+    subprocess.run([sys.executable, "-c", "from rparity.r import x87; assert not x87.IS_PRESENT"], **host)
     subprocess.run([sys.executable, "-m", "rparity", "run", "--no-report", "--out", "out"], **host)
     results = json.loads((tmp_path / "out" / "results.json").read_bytes())
     assert (results["verdict"], results["study"]["splits"], results["parity"]["not_covered"]) == ("pass", 1000, [])
