@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from rparity.errors import InputError, NotPortedError
-from rparity.r.arguments import one_of
+from rparity.r.arguments import one_of, refuse_options
 from rparity.r.formula.vectors import Vector
 from rparity.r.regression import messages
 from rparity.r.regression.fitting import solve
@@ -22,7 +23,7 @@ OWN_TEST = "default"
 
 
 def anova(
-    fit: LinearFit, *others: LinearFit, test: str | None = OWN_TEST, dispersion: float | None = None
+    fit: LinearFit, *others: LinearFit, test: str | None = OWN_TEST, dispersion: float | None = None, **unported: Any
 ) -> pd.DataFrame:
     """`anova(fit, ..., test = , dispersion = )`, for models from `lm` or from `glm`.
 
@@ -36,6 +37,7 @@ def anova(
     Returns:
         R's table under R's column names, with NaN for its blanks. The rows are the terms, or the models from 1.
     """
+    refuse_options("anova", unported)
     fits = (fit, *others)
     for one in fits:
         require_fit(one, "anova")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError
-from rparity.r.arguments import one_of, whole_number
+from rparity.r.arguments import one_of, refuse_options, whole_number
 from rparity.r.regression import messages
 from rparity.r.regression.formula_fitting import fit_glm, fit_lm
 from rparity.r.regression.linear_fit import LinearFit, require_fit
@@ -22,7 +22,14 @@ Fit = TypeVar("Fit", bound=LinearFit)
 
 
 def step(
-    fit: Fit, scope: Any = None, direction: str | None = None, *, k: float = 2, steps: int = 1000, trace: int = 0
+    fit: Fit,
+    scope: Any = None,
+    direction: str | None = None,
+    *,
+    k: float = 2,
+    steps: int = 1000,
+    trace: int = 0,
+    **unported: Any,
 ) -> Fit:
     """`step(fit, scope, direction = , k = , steps = )`: add and drop terms, one at a time, while the AIC falls.
 
@@ -41,6 +48,7 @@ def step(
         The last fit, of the same class, with the path in `anova`. For `lm` its AIC is `extractAIC`'s, as in R.
     """
     require_fit(fit, "step")
+    refuse_options("step", unported)
     direction = direction or ("backward" if scope is None else "both")
     one_of(direction, ("both", "backward", "forward"), "direction")
     if not (isinstance(k, Real) and np.isfinite(float(k))):
