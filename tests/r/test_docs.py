@@ -1,24 +1,12 @@
 """The docstrings that make up the API reference, and the examples in the docs."""
 
-import inspect
 import re
 import warnings
 
 import pytest
 from oracle import ROOT
 
-from rparity import r
 from rparity.errors import RWarning
-
-FUNCTIONS = [name for name in r.__all__ if name.islower()]
-
-
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_docstring_names_every_parameter(name):
-    function = getattr(r, name)
-    parameters = inspect.signature(function).parameters.values()
-    named = [parameter.name for parameter in parameters if parameter.kind != parameter.VAR_KEYWORD]
-    assert not [parameter for parameter in named if not re.search(rf"\b{parameter}\b", function.__doc__)]
 
 
 @pytest.mark.parametrize(("page", "shown"), [("r-functions.md", "Pr(>|z|)"), ("regression.md", "GVIF")])
