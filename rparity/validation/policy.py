@@ -81,6 +81,8 @@ def read_policy(path: Path) -> Policy:
         _check(rule, own := stated.get(rule.id, {}), path)
         shared = levels | rule.limits.model_dump(include=set(LEVELS), exclude_none=True) if rule.test else {}
         limits = DEFAULT_POLICY.tests[rule.id].model_dump() | shared | own
+        if rule.test:  # red never needs less evidence than amber
+            limits["red_significance"] = min(limits[name] for name in LEVELS)
         tests[rule.id] = Limits(**{name: None if value == OFF else value for name, value in limits.items()})
     name = given.name or path.name
     return Policy(name=name, file=path.name, correction=given.correction, window=given.window, tests=tests)

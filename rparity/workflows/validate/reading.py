@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rparity.errors import InputError, suggestion
+from rparity.errors import InputError
 from rparity.results.validation import FaultyCells, ScoredData
 from rparity.tables.checks import require_finite, require_numbers
 from rparity.tables.read import read_table
@@ -13,7 +13,7 @@ from rparity.tables.table import Table
 from rparity.validation.portfolio import Portfolio
 from rparity.validation.sample import NO_GROUP, Codes, Doubles, Flags, Groups, Rows
 from rparity.workflows.validate import groups
-from rparity.workflows.validate.grade_order import in_own_order
+from rparity.workflows.validate.grade_column import read_grades
 from rparity.workflows.validate.request import Request
 from rparity.workflows.validate.scores import Score, read_scores
 
@@ -49,7 +49,7 @@ def read_scored_rows(request: Request, window: int = 0) -> ScoredRows:
     weights = _weights(table, columns["weight"]) if "weight" in columns else None
     in_use = (outcomes.codes != NO_GROUP) & (samples.codes != NO_GROUP) & (True if weights is None else weights > 0)
     scores = read_scores(table, request, outcomes, weights, in_use)
-    grades, grade_order = _grades(table, columns["grade"], request, scores) if "grade" in columns else (None, "")
+    grades, grade_order = read_grades(table, columns["grade"], request, scores) if "grade" in columns else (None, "")
     periods = groups.period_groups(table, columns["period"]) if "period" in columns else None
     segments = groups.segment_groups(table, columns["segment"]) if "segment" in columns else None
     obligors = _obligors(table, columns["id"], periods) if "id" in columns and periods else None
@@ -121,37 +121,6 @@ def _weights(table: Table, column: str) -> Doubles:
     if not (weights > 0).any():
         raise InputError(f"--weight: column {column!r} has no weight above 0.")
     return weights
-
-
-def _grades(table: Table, column: str, request: Request, scores: list[Score]) -> tuple[Groups, str]:
-    grades = groups.grade_groups(table, column)
-    usable = grades.take(np.logical_or.reduce([score.rows for score in scores])).totals()
-    for empty in np.flatnonzero(usable == 0)[:1].tolist():
-        raise InputError(
-            f"{table.place(int(np.argmax(grades.codes == empty)))}: grade {grades.labels[empty]!r} has no rows that "
-            "can be tested: each lacks an outcome, a score or a weight above 0. Mend them, or delete them."
-        )
-    if request.grade_order is not None:
-        return grades.reordered(_stated_order(grades, request.grade_order, column)), "as stated with --grade-order"
-    score = scores[0]
-    signed = np.where(score.rows, score.values if score.higher_is_event else -score.values, 0)
-    return in_own_order(grades, grades.totals(signed) / np.maximum(grades.totals(1.0 * score.rows), 1), score.name)
-
-
-def _stated_order(grades: Groups, text: str, column: str) -> list[int]:
-    known, order = [groups.plain(label) for label in grades.labels], []
-    for name in map(str.strip, text.split(",")):
-        if groups.plain(name) not in known:
-            hint = suggestion(name, grades.labels)
-            raise InputError(f"--grade-order: grade {name!r} has no rows in column {column!r}. Leave it out.{hint}")
-        if (position := known.index(groups.plain(name))) in order:
-            raise InputError(f"--grade-order lists grade {name!r} twice.")
-        order.append(position)
-    if unlisted := [label for position, label in enumerate(grades.labels) if position not in order]:
-        raise InputError(
-            f"--grade-order does not list {', '.join(map(repr, unlisted))}, which column {column!r} holds."
-        )
-    return order
 
 
 def _obligors(table: Table, column: str, periods: Groups) -> Codes:

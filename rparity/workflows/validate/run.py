@@ -31,7 +31,8 @@ from rparity.workflows.report import read_evidence
 from rparity.workflows.validate.rating_scale import STATED, rating_scale
 from rparity.workflows.validate.reading import ScoredRows, read_scored_rows
 from rparity.workflows.validate.request import Request
-from rparity.workflows.validate.scores import Score, scale_findings
+from rparity.workflows.validate.scales import scale_findings
+from rparity.workflows.validate.scores import Score
 
 Announce = Callable[[str], None]
 # With fewer, a high share of events that recur may be chance.

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from oracle import FIXTURES
+from oracle import FIXTURES, ROOT
 from portfolios import ALL_COLUMNS, findings, portfolio, validated
 
 from rparity.errors import InputError
@@ -51,6 +51,16 @@ def test_a_limit_sets_the_light_the_finding_and_the_criterion(policy, tmp_path):
     assert (results.light, [(one.id, one.severity) for one in results.findings]) == ("red", [("auc-floor", "high")])
     assert any("amber below 0.95; red below 0.9" in criterion.threshold for criterion in results.criteria)
     assert results.policy.tests["auc-floor"].red == 0.9
+
+
+def test_every_test_is_in_the_manual():
+    manual = (ROOT / "docs/policy.md").read_text(encoding="utf-8")
+    assert [id for id in DEFAULT_POLICY.tests if f"`{id}`" not in manual] == []
+
+
+def test_a_policy_can_limit_the_bandwidth(policy, tmp_path):
+    results = validated(SOUND, tmp_path, id="obligor", policy=policy("[migration-bandwidth]\nred = 0.1"), **ALL_COLUMNS)
+    assert f"{results.rating_scale.migration.upper:.3f}" in findings(results)["migration-bandwidth"].detail
 
 
 def test_a_test_can_be_switched_off(policy, tmp_path):
