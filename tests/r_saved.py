@@ -48,6 +48,8 @@ def _table(columns):
 def _column(kind, levels, values):
     if levels:
         return pd.Categorical(values, [level for level in levels if level], ordered=kind == "ordered")
+    if kind == "Date":
+        return np.array(values, "M8[s]")
     if kind == "logical":
         return pd.array(values, "boolean") if None in values else np.array(values)
     return values if kind == "character" else np.array(values, float)

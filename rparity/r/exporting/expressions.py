@@ -75,7 +75,8 @@ class Variables:
         transform, x = self.learned.get(node) or self._of_constants(node), self._number(bind(node)[0]["x"])
         if isinstance(transform, Scale):
             return chained(x, _with(np.subtract, transform.centre), _with(np.divide, transform.spread))
-        assert isinstance(transform, Poly | Spline)
+        if not isinstance(transform, Poly | Spline):
+            raise self._refusal(node)
         breaks, coefficients = transform.pieces()
         return chained(x, function(np.ravel), function(PPoly(coefficients, breaks)))
 

@@ -12,6 +12,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OrdinalEncoder
+from sklearn.utils import check_array
 
 from rparity.errors import NotPortedError
 from rparity.r.arguments import Doubles
@@ -30,7 +31,7 @@ def forest_pipeline(forest: Any, trees: list[pd.DataFrame]) -> Pipeline:
     variables, points = (np.concatenate([tree[key] for tree in trees]) for key in ("split var", "split point"))
     # R sends a number left if it is at most the point, so the next code begins just above that.
     edges = [np.nextafter(np.unique(points[variables == number]), np.inf) for number in range(1, len(predictors) + 1)]
-    steps = [_codes(forest, *each) for each in zip(predictors, edges, strict=True)]
+    steps = [_codes(forest, *each) for each in enumerate(edges)]
     classes = np.array(forest.classes, object) if is_classifier else None
     model = (RandomForestClassifier if is_classifier else RandomForestRegressor)(len(trees))
     model.estimators_ = [_nodes(forest, tree, edges).estimator(len(steps), classes) for tree in trees]
@@ -65,7 +66,11 @@ def _answers(forest: Any, predictions: NDArray[Any]) -> Doubles:
     return predictions[:, None].astype(float)
 
 
-def _codes(forest: Any, predictor: Any, edges: Doubles) -> Step:
+def _codes(forest: Any, position: int, edges: Doubles) -> Step:
+    predictor = forest.predictors[position]
+    if not isinstance(predictor.name, str):  # a column of a matrix with no names
+        taken = chained(function(check_array, dtype=np.float64), function(np.take, indices=[position], axis=1))
+        return chained(taken, ranks(edges))
     terms, node = forest.terms, Name(predictor.name)
     if terms is not None and node not in terms.variables:
         node = terms.variables[terms.variable_labels.index(predictor.name)]

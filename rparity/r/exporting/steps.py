@@ -39,8 +39,8 @@ def side_by_side(steps: Sequence[Step], names: Sequence[str] = ()) -> FeatureUni
     return FeatureUnion(list(zip(labels, steps, strict=True)))
 
 
-def column(name: Hashable, first: Step, sample: Any = 0.0) -> Step:
-    return ColumnTransformer([("column", first, [name])]).fit(pd.DataFrame({name: [sample]}))
+def column(name: Hashable, first: Step) -> Step:
+    return ColumnTransformer([("column", first, [name])]).fit(pd.DataFrame({name: [0.0]}))
 
 
 def numbers(name: Hashable, allow_missing: bool) -> Step:

@@ -10,7 +10,7 @@ import numpy as np
 from rparity.errors import InputError, NotPortedError, suggestion
 from rparity.r import factors, intervals, quantiles, rounding, statistics
 from rparity.r.arguments import Doubles, whole_number
-from rparity.r.formula.operators import conform, number_kind, on_shared_levels
+from rparity.r.formula.operators import MAX_SEQUENCE, binary, conform, number_kind, on_shared_levels
 from rparity.r.formula.vectors import LARGEST_INTEGER, Kind, Vector, from_pandas
 from rparity.r.reading.numbers import is_number, parse_numbers
 
@@ -75,6 +75,35 @@ def _cut(
         return Vector("integer", intervals.cut(one_column(x), one_column(breaks), False, **options))
     names = None if labels is None else labels.to_pandas()
     return from_pandas(intervals.cut(one_column(x), one_column(breaks), names, **options))
+
+
+def _seq(to: Vector, by: Vector | None = None, length_out: Vector | None = None, **start: Vector) -> Vector:
+    first, last = single_number(start["from"], "from"), single_number(to, "to")
+    if by is None and length_out is None:
+        return binary(":", start["from"], to)
+    if by is None and length_out is not None:
+        count = whole_number(single_number(length_out, "length.out"), "length.out", 2, MAX_SEQUENCE)
+        return Vector("double", np.append(first + np.arange(count - 1) * ((last - first) / (count - 1)), last))
+    step = single_number(by, "by") if by is not None and length_out is None else 0
+    if not step or not 0 <= (last - first) / step < MAX_SEQUENCE:
+        raise InputError(f"seq() needs a step towards its end or a length, for at most {MAX_SEQUENCE:,} numbers.")
+    # R's manual page "seq" gives this allowance for rounding, and says that no value passes the end.
+    values = first + np.arange(int((last - first) / step + 1e-10) + 1) * step
+    return Vector("double", (np.minimum if step > 0 else np.maximum)(values, last))
+
+
+def _interaction(*vectors: Vector) -> Vector:
+    """The first factor's levels vary fastest."""
+    crossed, *others = (x if x.kind in ("factor", "ordered") else _factor(x) for x in vectors)
+    for other in others:
+        if len(crossed.levels) * len(other.levels) > MAX_SEQUENCE:
+            raise InputError(f"interaction() can have at most {MAX_SEQUENCE:,} levels.")
+        levels = tuple(f"{one}.{two}" for two in other.levels for one in crossed.levels)
+        if len(set(levels)) < len(levels):
+            raise NotPortedError("Two levels of this interaction() have one label, which is not ported.")
+        first, second = conform(crossed.values, other.values)
+        crossed = Vector("factor", first + len(crossed.levels) * second, levels)
+    return replace(crossed, kind="factor")
 
 
 def _special(name: str, values: Doubles) -> Doubles:
@@ -173,6 +202,8 @@ FUNCTIONS: dict[str, Callable[..., Vector]] = {
     "max": partial(_statistic, partial(_bound, np.max)),
     "quantile": _quantile,
     "round": _round,
+    "seq": _seq,
+    "interaction": _interaction,
     "cut": _cut,
     "I": lambda x: x,
     "offset": lambda object: object,

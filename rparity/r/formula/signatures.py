@@ -21,13 +21,14 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(("ns", "splines::ns"), (("x",), ("df", "knots", "intercept", "Boundary.knots"))),
     **dict.fromkeys(("bs", "splines::bs"), (("x",), ("df", "knots", "degree", "intercept", "Boundary.knots"))),
     "quantile": (("x", "probs"), ("na.rm",)),
+    "seq": (("from", "to"), ("by", "length.out")),
     "round": (("x",), ("digits",)),
     "cut": (("x", "breaks"), ("labels", "include.lowest", "right", "dig.lab", "ordered_result")),
     "factor": (("x",), ("levels", "labels", MANY, "ordered")),
     "ordered": (("x",), ("levels", "labels")),
     "relevel": (("x", "ref"), ()),
     "ifelse": (("test", "yes", "no"), ()),
-    **dict.fromkeys(("c", "cbind", "pmin", "pmax"), ((), (MANY,))),
+    **dict.fromkeys(("c", "cbind", "interaction", "pmin", "pmax"), ((), (MANY,))),
 }
 # How many values MANY takes, if limited: poly's one is its degree.
 _MOST_EXTRAS = {"poly": 1, **dict.fromkeys(("factor", "mean", "median", "sd", "min", "max"), 0)}

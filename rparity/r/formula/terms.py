@@ -29,6 +29,7 @@ class Terms:
     # A saved model's variables hold their knots and centres, so they are not written as they are labelled.
     stored_labels: Mapping[Node, str] = field(default_factory=dict, compare=False)
     data_classes: Mapping[Node, str] = field(default_factory=dict, compare=False)  # R's, such as "ordered"
+    date_columns: tuple[str, ...] = ()  # that a saved model may have read as dates, and so as days
     learned: Mapping[Node, Any] = field(default_factory=dict, compare=False)  # a saved model's polynomials
     constants: Mapping[str, Vector] = field(default_factory=dict, compare=False)  # from its formula's environment
 

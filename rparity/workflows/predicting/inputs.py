@@ -34,16 +34,27 @@ def model_inputs(table: Table, needs: dict[str, Need]) -> pd.DataFrame:
         found = table.column(name)
         if need.kind in ("ranks", "ordered ranks", "any") and found in factors():
             columns[name] = factors()[found]
+        elif need.may_be_dates and need.kind != "any" and (dates := _dates(table, found)) is not None:
+            columns[name] = dates
         else:
             columns[name] = _READERS[need.kind](table, found, need)
     return pd.DataFrame(columns, pd.RangeIndex(len(table.frame)))
+
+
+def _dates(table: Table, name: str) -> Any:
+    """If each of the column's cells is a date as R writes it, such as 2024-12-31, or is empty."""
+    if table.kinds[name] is not Kind.TEXT:
+        return None
+    texts = table.frame[name].mask(table.frame[name] == "")
+    dates = pd.to_datetime(texts, format="%Y-%m-%d", errors="coerce")
+    return dates.to_numpy() if dates.isna().equals(texts.isna()) else None
 
 
 def _logical(table: Table, name: str, need: Need) -> Any:
     values = require_numbers(table, name)
     for row in np.flatnonzero(~np.isin(values, (0, 1)) & ~np.isnan(values))[:1]:
         raise InputError(f"{table.place(row)}: {table.cells(name)[row]!r} in column {name!r} is not TRUE or FALSE.")
-    return pd.array(values, dtype="boolean")
+    return pd.arrays.BooleanArray(values == 1, np.isnan(values))
 
 
 def _levels(table: Table, name: str, need: Need) -> pd.Categorical:

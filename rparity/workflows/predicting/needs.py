@@ -1,9 +1,10 @@
 """The columns that a model reads, and as what. A file of text does not say which are factors, but the model does."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from rparity.errors import InputError
 from rparity.r.caret.train_fit import TrainFit
 from rparity.r.forest.fit import ForestFit
 from rparity.r.formula.frame import ModelFrame
@@ -24,6 +25,7 @@ class Need:
     kind: Literal["number", "logical", "levels", "ranks", "ordered ranks", "any"]
     levels: tuple[str, ...] = ()
     ordered: bool = False
+    may_be_dates: bool = False
 
 
 def needs_of(model: Any) -> dict[str, Need]:
@@ -46,11 +48,13 @@ def _of_frame(frame: ModelFrame) -> dict[str, Need]:
         if isinstance(node, Name):
             plain = Need("logical" if vector.kind == "logical" else "number")
             needs[node.name] = Need("levels", vector.levels, vector.kind == "ordered") if vector.has_levels else plain
-    return needs
+    return {name: replace(need, may_be_dates=name in frame.terms.date_columns) for name, need in needs.items()}
 
 
 def _of_forest(forest: ForestFit) -> dict[str, Need]:
     terms = forest.terms
+    if not forest.named_columns:
+        raise InputError("This forest was grown on a matrix with no column names. Use its predict in Python.")
     needs = {} if terms is None else _of_calls(terms)
     for predictor in forest.predictors:
         name, levels = str(predictor.name), predictor.levels or predictor.ordered

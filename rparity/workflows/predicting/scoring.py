@@ -12,7 +12,8 @@ from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.files import write_whole
 from rparity.r.caret.train_fit import TrainFit
 from rparity.r.forest.fit import ForestFit
-from rparity.r.regression.linear_fit import LinearFit
+from rparity.r.regression.glm_fit import GlmFit
+from rparity.r.regression.lm_fit import LmFit
 from rparity.r.regularised.cv_glmnet_fit import CvGlmnetFit
 from rparity.r.regularised.glmnet_fit import GlmnetFit
 from rparity.r.tree.fit import RpartFit
@@ -63,7 +64,7 @@ def _scores(model: Any, inputs: pd.DataFrame, penalty: str | float | None) -> pd
         stem = "prob" if net.classes else PREDICTION
         names = [f"{stem}_{response}" for response in net.responses] or [PREDICTION]
         return pd.DataFrame(model.predict(inputs, penalty, "response"), columns=names)
-    if isinstance(model, LinearFit):
+    if isinstance(model, LmFit | GlmFit):
         return pd.DataFrame({PREDICTION: model.predict(inputs, type="response")})
     if isinstance(getattr(model, "final_model", model), ForestFit):
         inputs = inputs.dropna()  # R's forest of x and y would stop at the first gap

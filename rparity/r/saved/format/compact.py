@@ -22,7 +22,7 @@ class Sequence:
         return len(self.numbers)
 
     def expanded(self) -> NDArray[np.number]:
-        return np.arange(self.numbers.start, self.numbers.stop, self.numbers.step, self.dtype)
+        return np.arange(self.numbers.start, self.numbers.stop, self.numbers.step, dtype=self.dtype)
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,12 @@ class NumbersAsText:
     def expanded(self) -> NDArray[np.object_]:
         values = self.numbers.values
         if self.numbers.kind == "integer":
-            missing, spell = values == NA_INTEGER, str
+            missing = values == NA_INTEGER
         else:
-            missing, spell = np.isnan(values) & (values.view(np.uint64) % 2**32 == NA_DOUBLE_LOW_WORD), self._spelt
-        texts = np.fromiter(map(spell, values.tolist()), object, len(values))
+            missing = np.isnan(values) & (values.view(np.uint64) % 2**32 == NA_DOUBLE_LOW_WORD)
+        texts = np.fromiter(
+            map(str if self.numbers.kind == "integer" else self._spelt, values.tolist()), object, len(values)
+        )
         texts[missing] = None
         return texts
 

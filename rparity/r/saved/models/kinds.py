@@ -15,13 +15,15 @@ from rparity.r.saved.models.parts import Parts
 NETS = ("elnet", "lognet", "fishnet", "coxnet", "multnet", "mrelnet", "glmnetfit")
 # By the whole class: one that only inherits from these, as "gam" and "rlm" do, predicts in a way of its own.
 # Each is imported when it is met, so that a table is read without loading any model's code.
-RESTORERS = {
+RESTORERS: dict[tuple[str, ...], str] = {
     ("lm",): "linear:saved_lm",
     ("aov", "lm"): "linear:saved_lm",
     ("glm", "lm"): "linear:saved_glm",
     ("rpart",): "trees:saved_tree",
     ("train",): "tuned:saved_train",
     ("train", "train.formula"): "tuned:saved_train",
+    ("randomForest",): "forests:saved_forest",
+    ("randomForest.formula", "randomForest"): "forests:saved_forest",
     ("roc",): "curves:saved_curve",
     **{(net, "glmnet"): "nets:saved_net" for net in NETS},
     ("cv.glmnet",): "nets:saved_cv_net",

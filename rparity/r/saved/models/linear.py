@@ -11,11 +11,13 @@ from rparity.r.formula.formula import CONSTANTS
 from rparity.r.formula.frame import ModelFrame
 from rparity.r.formula.syntax import Call, names_in
 from rparity.r.formula.vectors import Vector
+from rparity.r.regression.families import FAMILIES
 from rparity.r.regression.glm_fit import GlmFit
 from rparity.r.regression.lm_fit import LmFit
 from rparity.r.regression.restoring import restored_glm, restored_lm
 from rparity.r.saved.format.nodes import NULL
 from rparity.r.saved.models.expressions import Translation
+from rparity.r.saved.models.families import stored_family
 from rparity.r.saved.models.parts import Parts
 from rparity.r.saved.models.terms import scope_of
 from rparity.r.saved.models.variables import stored_frame
@@ -32,8 +34,13 @@ def saved_lm(model: Parts) -> LmFit:
 
 
 def saved_glm(model: Parts) -> GlmFit:
-    family = model.within("family")
-    return restored_glm(*_shared(model), family.text("family"), family.text("link"))
+    stored, (frame, design, components) = model.within("family"), _shared(model)
+    family = stored_family(stored.text("family"), stored.text("link"))
+    if family.name in FAMILIES and family.link.name in family.link_names:
+        return restored_glm(frame, design, components, family.name, family.link.name)
+    components.pop("residuals", None)  # from which a missing response would be worked out by the wrong link
+    fit = restored_glm(frame, design, components, "gaussian", "identity")
+    return replace(fit, call=replace(fit.call, family=family))
 
 
 def _shared(model: Parts) -> tuple[ModelFrame, Design, dict[str, Any]]:

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rparity.errors import InputError, NotPortedError, RparityError
+from rparity.errors import RparityError
 from rparity.r.formula import syntax
+from rparity.r.formula.deparse import deparse
 from rparity.r.formula.formula import CONSTANTS, Formula
-from rparity.r.formula.learned import Poly
-from rparity.r.formula.polynomials import OrthogonalPolynomials
 from rparity.r.formula.signatures import bind
 from rparity.r.formula.terms import Term, Terms
-from rparity.r.formula.vectors import Vector
 from rparity.r.saved.format.nodes import NULL, Node
-from rparity.r.saved.models.expressions import Scope, Translation, called_name
+from rparity.r.saved.models.expressions import Scope, Translation
 from rparity.r.saved.models.parts import Parts
+from rparity.r.saved.models.polynomials import without_polynomial
 from rparity.r.saved.values.code import code_text
 from rparity.r.saved.values.vectors import NUMERIC_KINDS, as_doubles, shape_of
 
@@ -38,7 +37,7 @@ def stored_terms(model: Parts) -> Terms:
     variables: list[syntax.Node] = []
     polynomials = {}
     for label, expression in zip(labels, computed.stored[1:], strict=True):
-        expression, polynomial = _without_polynomial(expression, label)
+        expression, polynomial = without_polynomial(expression, label)
         try:
             variable = Translation(scope, label, max(text.find(label), 0)).tree(expression)
         except RparityError:
@@ -59,6 +58,7 @@ def stored_terms(model: Parts) -> Terms:
     offsets = tuple(number - 1 for number in _whole_numbers(node, "offset"))
     if not set(offsets) <= set(range(has_response, len(variables))):
         raise model.lacking("terms")
+    classes = dict(zip(variables, node.attribute("dataClasses").texts(), strict=False))
     right = syntax.Chain(syntax.Number(1, "1"), tuple(("+", variable) for variable in variables[has_response:]))
     return Terms(
         formula=SavedFormula(text, variables[0] if has_response else None, right),
@@ -68,7 +68,8 @@ def stored_terms(model: Parts) -> Terms:
         offsets=offsets,
         columns=tuple(name for name in names if name in plain or not (name in constants or name in CONSTANTS)),
         stored_labels=dict(zip(variables, labels, strict=True)),
-        data_classes=dict(zip(variables, node.attribute("dataClasses").texts(), strict=False)),
+        data_classes=classes,
+        date_columns=_date_columns(model, variables, classes),
         learned=polynomials,
         constants=constants,
     )
@@ -76,6 +77,17 @@ def stored_terms(model: Parts) -> Terms:
 
 def scope_of(model: Parts) -> Scope:
     return Scope(model["terms"].attribute(".Environment"), model.file.root if model.file.is_workspace else NULL)
+
+
+def _date_columns(model: Parts, variables: list[syntax.Node], classes: dict[syntax.Node, str]) -> tuple[str, ...]:
+    """R gives a date the class "other". Inside a call it gives no sign, and one beside a text is read by that text."""
+    stored = {name: column for part in ("ptype", "data", "model") for name, column in model[part].items().items()}
+    ruled_out = {name for name, column in stored.items() if "Date" not in column.classes}
+    for variable in variables:
+        if classes.get(variable) != "other" if isinstance(variable, syntax.Name) else '"' in deparse(variable):
+            ruled_out.update(name.name for name in syntax.names_in(variable))
+    names = (name.name for variable in variables for name in syntax.names_in(variable))
+    return tuple(dict.fromkeys(name for name in names if name not in ruled_out))
 
 
 def _whole_numbers(node: Node, name: str) -> list[int]:
@@ -100,21 +112,3 @@ def _terms(model: Parts, variable_count: int) -> tuple[Term, ...]:
     if not all(terms):
         raise model.lacking("terms")
     return terms
-
-
-def _without_polynomial(call: Node, label: str) -> tuple[Node, Poly | None]:
-    """Takes the `coefs` out of a call of `poly`, and makes the transform of them."""
-    if called_name(call) != "poly" or (coefs := call.items().get("coefs", NULL)) is NULL:
-        return call, None
-    alpha, norms = (coefs.items().get(name, NULL) for name in ("alpha", "norm2"))
-    if {alpha.kind, norms.kind} != {"double"}:
-        raise NotPortedError(f"The formula's term {label} is a poly() of several variables, which is not ported.")
-    x = call.items().get("x") or next(
-        (v for tag, v in zip(call.tags[1:], call.stored[1:], strict=True) if not tag), NULL
-    )
-    if norms.length != alpha.length + 2 or not (as_doubles(norms) > 0).all():
-        raise InputError(f"The constants of the formula's term {label} are damaged.")
-    basis = OrthogonalPolynomials(0.0, tuple(as_doubles(alpha).tolist()), tuple(as_doubles(norms)[1:].tolist()))
-    degree = np.array([float(alpha.length)])
-    polynomial = Poly(Vector("double", degree), x=Vector("double", np.empty(0)), basis=basis)
-    return Node("language", [call.stored[0], x, Node("double", degree)], tags=("", "", "")), polynomial
