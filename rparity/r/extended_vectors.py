@@ -78,6 +78,14 @@ def add_up(terms: Pairs) -> Extended:
     return Extended(_add_singly(total, high[done:], low[done:]), unit)
 
 
+def bounds_of_sum(terms: Pairs) -> tuple[float, float]:
+    """Two numbers that `add_up` lies between, found without rounding step by step."""
+    total = math.fsum(terms.high.tolist()) + float(terms.low.sum())
+    # A step is off by at most 2**-64 of the sum so far. Four times that covers the errors of this estimate too.
+    doubt = float(np.abs(np.cumsum(terms.high)).sum()) * 2.0 ** (2 - PRECISION) + abs(total) * 2.0**-51
+    return total - doubt, total + doubt
+
+
 def _add_singly(total: int, high: Doubles, low: Doubles) -> int:
     terms = map(int, high.tolist())
     return add_in_order(total, map(add, terms, map(int, low.tolist())) if low.any() else terms)

@@ -11,7 +11,7 @@ import numpy as np
 from rparity.r import x87
 from rparity.r.arguments import Doubles
 from rparity.r.extended import Extended, extended
-from rparity.r.extended_vectors import Pairs, add_up, are_tame, multiply, subtract
+from rparity.r.extended_vectors import Pairs, add_up, are_tame, bounds_of_sum, multiply, subtract
 
 # Up to this many values, numpy's overhead outweighs its speed.
 FEW = 12
@@ -36,8 +36,7 @@ def corrected_mean(values: Doubles) -> float:
     """R's `mean`: a second pass adds the mean of the deviations from the first."""
     if not (values.size and np.isfinite(values).all()):
         return _not_finite(values)
-    rough = extended_mean(values)
-    return float(rough + Deviations(values, rough).total() / values.size)
+    return Deviations(values, extended_mean(values)).corrected_mean()
 
 
 class Deviations:
@@ -52,10 +51,17 @@ class Deviations:
     def __iter__(self) -> Iterator[Extended]:
         return (extended(value) - self._mean for value in self._values.tolist())
 
-    def total(self) -> Extended:
+    def corrected_mean(self) -> float:
+        def corrected(total: Extended | float) -> float:
+            return float(self._mean + extended(total) / self._values.size)
+
         if self._longs is not None:
-            return x87.add_up(self._longs)
-        return sum(self, Extended(0)) if self._pairs is None else add_up(self._pairs)
+            return corrected(x87.add_up(self._longs))
+        if self._pairs is None:
+            return corrected(sum(self, Extended(0)))
+        # The correction is so small that its own last bits seldom matter.
+        lowest, highest = map(corrected, bounds_of_sum(self._pairs))
+        return lowest if lowest == highest else corrected(add_up(self._pairs))
 
     def sum_of_products(self, other: "Deviations") -> Extended:
         if self._longs is not None and other._longs is not None:

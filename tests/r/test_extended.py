@@ -15,7 +15,7 @@ import rparity
 from rparity import r
 from rparity.r import x87
 from rparity.r.extended import Extended, extended
-from rparity.r.extended_vectors import Pairs, add_up, multiply, subtract
+from rparity.r.extended_vectors import Pairs, add_up, bounds_of_sum, multiply, subtract
 from rparity.r.long_arithmetic import Deviations, corrected_mean, long_divmod, long_sum
 from rparity.r.reading.numbers import parse_numbers
 
@@ -103,6 +103,8 @@ def test_every_element_and_all_64_bits_of_a_sum_are_the_hardwares(kind):
     for pairs, values in zip(ours, expected, strict=True):
         assert (Long(pairs.high) + pairs.low == values).all()
         assert long(add_up(pairs)) == in_order(values)
+        lowest, highest = bounds_of_sum(pairs)
+        assert lowest <= in_order(values) <= highest
 
 
 @needs_x87
