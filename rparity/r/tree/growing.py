@@ -11,7 +11,18 @@ from rparity.r.tree.classes import Classes, running_sum
 from rparity.r.tree.control import Control
 from rparity.r.tree.kernels.growth import OUT_OF_ROOM, grow_tree
 from rparity.r.tree.kernels.holdout import ERROR_SUM, SQUARE_SUM, add_errors
-from rparity.r.tree.kernels.layout import DATA_ORDER, LEVEL, NODE, SPLIT, Limits, Scratch, Splits, Training, Tree
+from rparity.r.tree.kernels.layout import (
+    DATA_ORDER,
+    LEVEL,
+    NODE,
+    SPLIT,
+    TALLIES,
+    Limits,
+    Scratch,
+    Splits,
+    Training,
+    Tree,
+)
 from rparity.r.tree.kernels.sorting import MOST_WAITING, sort_rows
 from rparity.r.tree.variables import predictor_lines
 
@@ -111,8 +122,10 @@ def _training(predictors: Sequence[Vector], response: Vector | Classes, weights:
         order_lines=order_lines,
         has_missing=has_missing,
         all_usable=~has_missing & weights.all(),
+        counts_suffice=~has_missing & (split_scales.tolist() == [1, 1]) & (weights == 1).all(),
         costs=costs.copy(),
         weights=weights.copy(),
+        seconds=(classes.codes == 1).astype(np.uint8) if classes else np.empty(0, np.uint8),
         signed_weights=np.where(classes.codes, weights, -weights) if classes else np.empty(0),
         response=np.array(response.codes if isinstance(response, Classes) else response.values, np.float64),
         split_scales=split_scales,
@@ -144,6 +157,7 @@ def _scratch(training: Training) -> Scratch:
         side_totals=np.empty((2, classes)),
         levels=np.empty(levels, LEVEL),
         level_totals=np.empty((levels, classes)),
+        tallies=np.empty((levels, TALLIES), np.int64),
         moving_levels=np.empty(levels, np.int64),
         largest_improve=np.zeros(1),
     )

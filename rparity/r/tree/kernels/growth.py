@@ -66,7 +66,7 @@ def _try_to_split(at: int, tree: Tree, training: Training, limits: Limits, scrat
     node["complexity"], node["subtree_risk"] = limits.alpha, node["risk"]
     if rows.size < limits.minsplit or node["depth"] >= limits.maxdepth:
         return False
-    if min(node["risk"], node["ceiling"]) <= limits.alpha or not find_splits(node, tree, training, limits, scratch):
+    if min(node["risk"], node["ceiling"]) <= limits.alpha or not find_splits(at, tree, training, limits, scratch):
         return False
     divide_rows(node, tree, training, limits, scratch)
     return True

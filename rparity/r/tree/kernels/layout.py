@@ -6,6 +6,7 @@ import numpy as np
 
 LEFT, NO_SIDE, RIGHT = -1, 0, 1
 NO_NODE = -1
+TALLIES = 4
 DATA_ORDER = 0  # the line of `Tree.orders` that all factors share
 
 SPLIT = np.dtype(
@@ -67,8 +68,10 @@ class Training(NamedTuple):
     order_lines: np.ndarray  # by predictor: its line of `Tree.orders`
     has_missing: np.ndarray  # by predictor
     all_usable: np.ndarray  # by predictor: no value is missing, and no weight is 0
+    counts_suffice: np.ndarray  # by predictor: all are usable, there are two classes, and every weight and scale is 1
     costs: np.ndarray  # by predictor
     weights: np.ndarray
+    seconds: np.ndarray  # with two classes: 1 in the second
     signed_weights: np.ndarray  # with two classes: negative in the first
     response: np.ndarray  # numbers, or classes from 0
     split_scales: np.ndarray  # by class: what a unit of its weight counts in an impurity
@@ -113,5 +116,6 @@ class Scratch(NamedTuple):
     side_totals: np.ndarray  # by side (moved, not yet moved) and class
     levels: np.ndarray  # of LEVEL
     level_totals: np.ndarray  # by level and class
+    tallies: np.ndarray  # by level: TALLIES counters
     moving_levels: np.ndarray
     largest_improve: np.ndarray  # one number, kept through the whole fit

@@ -7,6 +7,7 @@ import numpy as np
 
 from rparity.r.compiling import inlined, kernel
 from rparity.r.tree.kernels.class_cuts import cut_factor_by_class, cut_number_by_class
+from rparity.r.tree.kernels.counted_cuts import cut_number_by_counts
 from rparity.r.tree.kernels.layout import Limits, Scratch, Training, Tree
 from rparity.r.tree.kernels.mean_cuts import cut_factor_by_mean, cut_number_by_mean
 from rparity.r.tree.kernels.ranking import keep_ranked, rank
@@ -17,9 +18,9 @@ NEGLIGIBLE_IMPROVE = 1e-10
 
 
 @kernel
-def find_splits(node: Any, tree: Tree, training: Training, limits: Limits, scratch: Scratch) -> bool:
+def find_splits(at: int, tree: Tree, training: Training, limits: Limits, scratch: Scratch) -> bool:
     """Store the node's best cuts in the tree. Returns whether there is one."""
-    count, largest = 0, scratch.largest_improve
+    node, count, largest = tree.nodes[at], 0, scratch.largest_improve
     for predictor in range(training.costs.size):
         rows = tree.orders[training.order_lines[predictor], node["start"] : node["stop"]]
         if not training.all_usable[predictor]:
@@ -28,7 +29,10 @@ def find_splits(node: Any, tree: Tree, training: Training, limits: Limits, scrat
             continue
         cut = scratch.candidates.records[predictor]
         cut["predictor"], cut["count"], cut["adj"] = predictor, rows.size, 0.0
-        improve = _best_cut(cut, rows, node["risk"], training, limits.minbucket, scratch)
+        if training.counts_suffice[predictor] and not training.level_counts[predictor]:
+            improve = cut_number_by_counts(cut, rows, training, limits.minbucket, tree.class_weights[at])
+        else:
+            improve = _best_cut(cut, rows, node["risk"], training, limits.minbucket, scratch)
         if improve > largest[0]:
             largest[0] = improve
         if improve > NEGLIGIBLE_IMPROVE * largest[0]:
