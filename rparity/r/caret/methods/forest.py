@@ -8,7 +8,8 @@ import pandas as pd
 
 from rparity.r.caret.methods.method import OVERALL, Levels, Method
 from rparity.r.forest.fit import ForestFit
-from rparity.r.forest.model import importance, random_forest
+from rparity.r.forest.inspection import importance
+from rparity.r.forest.model import random_forest
 from rparity.r.random.generator import Generator
 
 # From this many columns on, the grid is evenly spaced in the logarithm. Pinned by fixtures/caret/train.R.
