@@ -38,7 +38,7 @@ def command(
             from rparity.workflows.record import record_study
 
             spec = load_study(file, data=data, iterations=iterations, seed=seed, r_version=r_version)
-            reference = record_study(spec, out, rscript, timeout)
+            reference = record_study(spec, out, rscript, timeout, study_file=file)
         case suffix if suffix in R_SUFFIXES:
             if {iterations, seed, r_version, data} != {None}:
                 raise InputError("--iterations, --seed, --r-version and --data are for a study, not a script.")
