@@ -2,7 +2,7 @@
 
 A case has an R script `r`, and a port `wrong`, a port `right` or both; either may be a list of ports. Where given,
 `verdict` is the wrong port's, `first` the R value that it names first, `file` that value's file, and `explained` asks
-for a cause. `files` lie beside the scripts.
+for a cause, and `causes` names that of each. `files` lie beside the scripts.
 """
 
 import shutil
@@ -63,3 +63,4 @@ def test_a_case_ends_rightly(tmp_path, name):
         assert "first" not in case or first.name == case["first"], why
         assert "file" not in case or first.file == case["file"], why
         assert not case.get("explained") or first.cause, why
+        assert "causes" not in case or (first.cause or "") == case["causes"][number], why

@@ -5,14 +5,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
+from rparity.errors import InputError
+from rparity.parity.compare.alignment import agree
 from rparity.parity.compare.likeness import CLEAR_LIKENESS, could_agree_by_chance, likeness
+from rparity.parity.compare.pieces import Place
 from rparity.parity.compare.rule_check import places_in
 from rparity.parity.content import Array, Frame, Items, Model
-from rparity.parity.matching.fingerprints import ContentIndex
+from rparity.parity.matching.fingerprints import ContentIndex, columns_of
 from rparity.parity.matching.pairs import Matches, Pair, has_cells, items_of
 from rparity.parity.trace import Value
 
 MAX_TRIES = 20
+MAX_SIZE_RATIO = 4
 MAX_LIKENESS_TRIES = 300
 # A statement that calls only these hands on what it was given.
 HANDING_ON = {
@@ -34,10 +38,9 @@ class ContentSearch:
         """A partner that agrees in every cell, by chance or not."""
         if value not in self.found:
             near = [other for other in self.index.near(value.content) if self._may_answer(value, other)]
-            tried = (
-                self.matches.guess(value, other, "content")
-                for other in islice(_preferred(value, near, self.matches), MAX_TRIES)
-            )
+            place = Place(value.name, self.matches.rules_for(value), value=value)
+            others = self.index.distinct(_preferred(value, near, self.matches))[:MAX_TRIES]
+            tried = (self.matches.guess(value, other, "content") for other in others if _may_agree(value, other, place))
             self.found[value] = next((pair for pair in tried if pair and pair.agrees), None)
         return self.found[value]
 
@@ -78,15 +81,27 @@ class ContentSearch:
         }
         return value.kind in ("saved", "file") or value.uses <= HANDING_ON | self.matches.r_names | parts
 
+    def _first_made(self, other: Value) -> tuple[int, bool]:
+        """Of a value's copies, the one nearest to where it was computed."""
+        return self.matches.python_order[other.whole], other.part_of is not None
+
     def alike(self, value: Value, others: Iterable[Value]) -> Pair | None:
         """The partner that is most clearly the same thing, though it differs."""
-        others = [other for other in others if _same_form(value, other)][:MAX_LIKENESS_TRIES]
+        others = [other for other in others if _same_form(value, other)]
+        others = self.index.distinct(sorted(others, key=self._first_made))[:MAX_LIKENESS_TRIES]
         scores = [(likeness(value.content, other.content) + _name_bonus(value, other), other) for other in others]
         for score, other in sorted(scores, key=lambda scored: -scored[0])[:3]:
             pair = self.matches.guess(value, other, "likeness") if score >= CLEAR_LIKENESS else None
             if pair and pair.outcome.faults:
                 return pair
         return None
+
+
+def _may_agree(value: Value, other: Value, place: Place) -> bool:
+    try:
+        return agree(value.content, other.content, place)
+    except InputError:
+        return False
 
 
 def _preferred(value: Value, near: list[Value], matches: Matches) -> list[Value]:
@@ -107,7 +122,12 @@ def _same_form(value: Value, other: Value) -> bool:
         Model if isinstance(v.content, Model) else Frame if isinstance(v.content, Frame) else None
         for v in (value, other)
     ]
-    return forms[0] is forms[1]
+    sizes = sorted(size_of(v) for v in (value, other))
+    return forms[0] is forms[1] and (forms[0] is Model or sizes[1] <= MAX_SIZE_RATIO * sizes[0])
+
+
+def size_of(value: Value) -> int:
+    return sum(len(column) for column in columns_of(value.content, joined=False))
 
 
 def name_words(name: str) -> set[str]:

@@ -1,7 +1,8 @@
 """Finding, among many values, the few that may equal a given one."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from rparity.parity.trace import Value
 # Only narrows the search; a pair is then held to its tolerance, the widest of which is that of standard errors.
 SEARCH_RTOL = 1e-2
 MAX_COLUMNS = 200
-MAX_PROBES = 3
+MAX_PROBES = 30
+MAX_NEAR = 2000
 
 
 class Fingerprint(NamedTuple):
@@ -63,29 +65,55 @@ def _all_scalars(content: Items) -> bool:
 
 
 class ContentIndex:
+    """`signatures` are the same for values that are copies of one another, as an argument and its variable are."""
+
     def __init__(self, values: Sequence[Value]) -> None:
-        known: dict[Column, Fingerprint] = {}
+        known: dict[Column, tuple[Fingerprint, int]] = {}
         self.owners: list[Value] = []
+        self.signatures: dict[Value, object] = {}
         prints = []
         for value in values:
-            for column in columns_of(value.content):
-                if column not in known:
-                    known[column] = fingerprint(column)
-                self.owners.append(value)
-                prints.append(known[column])
+            columns = list(columns_of(value.content))
+            for column in (column for column in columns if column not in known):
+                known[column] = fingerprint(column), zlib.crc32(column.cells.tobytes()) ^ hash(column.labels[:100])
+            self.owners += [value] * len(columns)
+            prints += [known[column][0] for column in columns]
+            self.signatures[value] = (_labels(value.content), *(known[column] for column in columns))
         self.cells, self.totals, self.slacks = np.array(prints, np.float64).reshape(-1, 3).T
 
     def near(self, content: Content) -> list[Value]:
-        """The values that have a column like one of the most telling of `content`, the nearest first."""
-        columns = sorted(columns_of(content), key=lambda column: (column.type != "double", column.is_text))
-        found: dict[Value, None] = {}
-        for probe in map(fingerprint, columns[:MAX_PROBES]):
-            with np.errstate(invalid="ignore"):
-                distances = np.abs(self.totals - probe.total)
-            rounded = self.slacks + probe.slack
-            fitting = (distances <= rounded + SEARCH_RTOL * probe.total) & ((self.cells == probe.cells) | (rounded > 0))
-            positions = np.flatnonzero(fitting)
-            # Rounding noise must not put an inner value before an equal one of the top level.
-            rank = np.where(distances[positions] <= rounded[positions] + 1e-9 * probe.total, 0, distances[positions])
-            found.update(dict.fromkeys(self.owners[k] for k in positions[np.argsort(rank, kind="stable")]))
-        return list(found)
+        """The values that may equal `content`, the nearest first."""
+        whole = [content.column] if isinstance(content, Array) else list(islice(columns_of(content), 1))
+        columns = list(
+            columns_of(content.items[0][1] if isinstance(content, Model) and content.items else content, False)
+        )
+        # Text may be a factor of numbers on the other side, and a date text.
+        telling = [column for column in columns if not column.is_text and not column.is_time] or columns
+        each = [self._near(column) for column in telling[:: len(telling) // MAX_PROBES + 1]]
+        found = [value for value in each[0] if all(value in others for others in each[1:])] if each else []
+        joined = self._near(whole[0]) if whole and whole[0] not in columns else {}
+        return list(dict.fromkeys([*found, *joined]))
+
+    def distinct(self, values: Iterable[Value]) -> list[Value]:
+        """The first of each set of copies."""
+        firsts: dict[object, Value] = {}
+        for value in values:
+            firsts.setdefault(self.signatures[value], value)
+        return list(firsts.values())
+
+    def _near(self, column: Column) -> dict[Value, None]:
+        probe = fingerprint(column)
+        with np.errstate(invalid="ignore"):
+            distances = np.abs(self.totals - probe.total)
+        rounded = self.slacks + probe.slack
+        fitting = (distances <= rounded + SEARCH_RTOL * probe.total) & ((self.cells == probe.cells) | (rounded > 0))
+        positions = np.flatnonzero(fitting)
+        # Rounding noise must not put an inner value before an equal one of the top level.
+        rank = np.where(distances[positions] <= rounded[positions] + 1e-9 * probe.total, 0, distances[positions])
+        return dict.fromkeys(self.owners[k] for k in positions[np.argsort(rank, kind="stable")[:MAX_NEAR]])
+
+
+def _labels(content: Content) -> object:
+    if isinstance(content, Items):
+        return type(content), tuple(name for name, _ in content.items)
+    return (content.shape, content.names) if isinstance(content, Array) else None

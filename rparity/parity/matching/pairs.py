@@ -54,6 +54,10 @@ class Matches:
         return frozenset(value.name for value in self.r.values)
 
     @cached_property
+    def python_order(self) -> dict[Value, int]:
+        return {value: position for position, value in enumerate(self.python.values)}
+
+    @cached_property
     def offered(self) -> list[Value]:
         """The port's values and their parts, those of the top level first."""
         values = sorted(self.python.values, key=lambda value: value.kind in ("inner", "earlier"))

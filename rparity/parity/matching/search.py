@@ -44,10 +44,10 @@ def pair_traces(matches: Matches, guessing: bool) -> Found:
     unmet = [value for value in wanted if matches.is_open(value) and _needs_its_own(value, matches)]
     tracer = None
     if unmet or namesakes or any(pair.r.made_from for pair in _differing(matches)):
-        tracer = Tracer(matches, search, namesakes)
+        tracer = Tracer(matches, search)
         namesakes = [pair for pair in namesakes if pair.r not in tracer.settled and tracer.unsettled([pair.python])]
         _pair_the_unmet(matches, search, tracer, unmet[:MAX_LIKENESS_SEARCHES], namesakes)
-        for pair in list(tracer.origins(_differing(matches))):
+        for pair in list(tracer.origins(_differing(matches), namesakes)):
             matches.add(pair)
     Copies(matches).mark()
     notes = {pair.r: pair for pair in namesakes if pair.r not in matches.of}
@@ -81,7 +81,7 @@ def _pair_the_unmet(
             # The results that are made from it would cover it, unless the port prints it too, and differently.
             pair = next((pair for pair in named if pair.python.kind == "earlier" and value.kind == "earlier"), None)
         else:
-            free = [other for other in matches.offered if not matches.is_taken(other) and not other.name.endswith("]")]
+            free = [other for other in matches.offered if not matches.is_taken(other)]
             pair = named[0] if named else search.alike(value, tracer.unsettled(free))
         if pair:
             matches.add(pair)

@@ -1,12 +1,11 @@
 """From a value that differs, back through the functions that made it, to where the difference arose."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rparity.parity.compare.likeness import could_agree_by_chance
 from rparity.parity.content import Model
-from rparity.parity.matching.by_content import ContentSearch
-from rparity.parity.matching.fingerprints import columns_of
-from rparity.parity.matching.pairs import Matches, Pair, has_cells
+from rparity.parity.matching.by_content import ContentSearch, size_of
+from rparity.parity.matching.pairs import Matches, Pair
 from rparity.parity.trace import Value
 
 MAX_TRACED = 10
@@ -16,56 +15,59 @@ CLEARING_SHARE = 0.25
 
 
 class Tracer:
-    """`namesakes` are pairs of one name that differ, with one side or both inside a function."""
+    """`equal` are all the pairs that agree, those inside functions too."""
 
-    def __init__(self, matches: Matches, search: ContentSearch, namesakes: list[Pair]) -> None:
+    def __init__(self, matches: Matches, search: ContentSearch) -> None:
         self.matches, self.search = matches, search
-        self.namesakes = namesakes
         self.equal = [pair for pair in matches.pairs if pair.agrees]
         unpaired = [value for value in matches.r.values if matches.is_open(value) and not value.printed]
         self.equal += filter(None, map(search.equal, unpaired))
-        telling = [pair for pair in self.equal if pair.basis != "content" or not could_agree_by_chance(pair.r.content)]
-        self.agreed = {value for pair in telling for value in (pair.r, pair.python)}
-        self.settled = {value for pair in self.equal for value in (pair.r, pair.python)}
-        self.behind_agreed = [(pair.r, set(pair.r.ancestors())) for pair in telling if pair.r.made_from]
+        self.telling = [p for p in self.equal if p.basis != "content" or not could_agree_by_chance(p.r.content)]
+        self.agreed = {value for pair in self.telling for value in (pair.r, pair.python)}
+        self.settled = {pair.r for pair in self.equal}
+        self.settled_in_port = {search.index.signatures.get(pair.python) for pair in self.equal}
 
-    def unsettled(self, others: list[Value]) -> list[Value]:
-        """Those of the port's values that are not known to be one of R's."""
-        return [other for other in others if other not in self.settled and not self._is_part_of_settled(other)]
+    def unsettled(self, others: Iterable[Value]) -> list[Value]:
+        """Those of the port's values that are not known to be one of R's, nor single cells."""
+        return [other for other in others if not other.name.endswith("]") and not self._is_settled(other)]
 
-    def origins(self, differing: list[Pair]) -> Iterator[Pair]:
-        """The values behind these that differ too, though they had no partner by name at the top level."""
-        seen: set[Value] = set()
+    def origins(self, differing: list[Pair], namesakes: list[Pair]) -> Iterator[Pair]:
+        """The earliest values behind these that differ too. `namesakes` are pairs that are known to."""
+        order = {value: position for position, value in enumerate(self.matches.r.values)}
+        differing = sorted(differing, key=lambda pair: order[pair.r.whole])
+        at_fault, seen = {pair.r for pair in differing}, set(self.settled)
         for pair in differing[:MAX_TRACED]:
             behind = {pair.python.whole, *pair.python.ancestors(self.agreed)}
-            others = self.unsettled([v for v in self.matches.offered if v.whole in behind and not v.name.endswith("]")])
-            others = [other for other in others if not self.matches.is_taken(other) and not other.printed]
-            for suspect in pair.r.ancestors(self.agreed)[:MAX_SUSPECTS]:
-                if suspect in seen or suspect in self.settled or not self.matches.is_open(suspect):
+            others = [v for v in self.matches.offered if v.whole in behind and not v.printed]
+            others = self.unsettled(other for other in others if other not in self.matches.taken)
+            for suspect in sorted(pair.r.ancestors(self.agreed)[:MAX_SUSPECTS], key=order.__getitem__):
+                if suspect in seen or not self.matches.is_open(suspect):
                     continue
                 seen.add(suspect)
-                named = (found for found in self.namesakes if found.r is suspect and found.python.whole in behind)
+                if not at_fault.isdisjoint(suspect.ancestors(self.agreed)):
+                    continue
+                named = (found for found in namesakes if found.r is suspect and found.python.whole in behind)
                 found = next(named, None) or self.search.alike(suspect, others)
-                if found and found.outcome.unexcused and has_cells(suspect) and not self._is_cleared(found):
+                if found and found.outcome.unexcused and not self._is_cleared(found):
+                    # A function's later calls differ as its first does.
+                    calls = {v for v in order if (v.name, v.source) == (suspect.name, suspect.source)}
+                    seen |= calls
+                    at_fault |= calls
                     yield found
 
-    def _is_part_of_settled(self, other: Value) -> bool:
-        return other.part_of is not None and (other.part_of in self.settled or self._is_part_of_settled(other.part_of))
+    def _is_settled(self, other: Value) -> bool:
+        own = self.search.index.signatures.get(other) in self.settled_in_port
+        return own or (other.part_of is not None and self._is_settled(other.part_of))
 
     def _is_cleared(self, pair: Pair) -> bool:
         """Two values may look alike and be meant to differ. Then what is made from R's agrees."""
         parts = {fault.piece.place.part for fault in pair.outcome.unexcused}
-        for later, behind in self.behind_agreed:
-            weighty = isinstance(later.content, Model) or _size(later) >= CLEARING_SHARE * _size(pair.r)
-            if pair.r in behind and weighty and (None in parts or _reads(later, pair.r, parts)):
-                return True
-        return False
+        least = CLEARING_SHARE * size_of(pair.r)
+        weighty = (p.r for p in self.telling if isinstance(p.r.content, Model) or size_of(p.r) >= least)
+        made = (later for later in weighty if pair.r in later.ancestors())
+        return any(None in parts or _reads(later, pair.r, parts) for later in made)
 
 
 def _reads(later: Value, source: Value, parts: set[str | None]) -> bool:
     """Whether the code between the two names one of the parts."""
     return any(not value.uses.isdisjoint(parts) for value in (later, *later.ancestors({source})))
-
-
-def _size(value: Value) -> int:
-    return sum(len(column) for column in columns_of(value.content, joined=False))
