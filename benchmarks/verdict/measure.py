@@ -1,0 +1,108 @@
+"""How often the audit's verdict is wrong: `python benchmarks/verdict/measure.py [--each N] [--seed N]`.
+
+Each script's reference is recorded once, and every mutant of its port is audited against it. Needs R with dplyr,
+data.table and survival. The exit status is 1 if any verdict is wrong.
+"""
+
+import argparse
+import contextlib
+import io
+import multiprocessing
+import os
+import shutil
+import sys
+import tomllib
+import warnings
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import plain_run
+from mutations import mutants
+
+from rparity.parity.comparison import compare
+from rparity.parity.flow.files import state_of_tables
+from rparity.parity.port import OutputsOfR, read_port
+from rparity.parity.python_recorder.session import record
+from rparity.parity.recording import record_script
+from rparity.parity.reference import load_reference
+
+HERE = Path(__file__).parent
+LOANS, ROWS = HERE.parents[1] / "examples" / "credit" / "generated_loans.csv", 300
+PRELOADED = ["__main__", "statsmodels.api", "scipy.stats", "rparity.r.random.session"]
+MUST_PASS, MUST_NOT_PASS = ("faithful", "changes nothing"), ("changes a result", "raises")
+
+Script = dict[str, Any]
+
+
+def prepare(script: Script, folder: Path) -> None:
+    (folder / "r").mkdir(parents=True)
+    (folder / "r" / "loans.csv").write_text("".join(LOANS.read_text().splitlines(keepends=True)[: ROWS + 1]))
+    (folder / "r" / "model.R").write_text(script["r"])
+    record_script(folder / "r" / "model.R", folder / "reference")
+
+
+def run_plainly(code: str, script: Script, folder: Path) -> plain_run.Run | None:
+    with TemporaryDirectory() as name, contextlib.chdir(shutil.copytree(folder / "r", Path(name, "r"))):
+        return plain_run.run(code, script)
+
+
+def audit(code: str, folder: Path) -> str:
+    """As `rparity audit` does, with R's outputs left in the port's folder, but in this process."""
+    with TemporaryDirectory() as name, contextlib.chdir(home := shutil.copytree(folder / "r", Path(name, "r"))):
+        (home / "port.py").write_text(code)
+        before = state_of_tables(home)
+        with contextlib.redirect_stdout(io.StringIO()):
+            failed = record(home / "port.py", Path(name))
+        reference = load_reference(folder / "reference")
+        port = read_port(Path(name), home, before, OutputsOfR.of(reference, home))
+        comparison = compare(reference.trace, port.trace, diagnose=False)
+        errors = ["The port stopped at an error."] * failed
+        return comparison.parity.model_copy(update={"errors": errors}).derived_verdict()
+
+
+def try_mutant(task: tuple[Script, Path, str, str]) -> tuple[str, str]:
+    """What the mutant does, and the audit's verdict."""
+    script, folder, kind, code = task
+    warnings.simplefilter("ignore")
+    faithful = run_plainly(script["port"], script, folder)
+    assert faithful is not None, script["name"]
+    effect = "faithful" if kind == "faithful" else plain_run.judge(run_plainly(code, script, folder), faithful)
+    return effect, audit(code, folder)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--each", type=int, help="at most this many mutants of each port")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="the scripts whose names hold this")
+    options = parser.parse_args()
+    scripts = [s for s in tomllib.loads((HERE / "scripts.toml").read_text())["script"] if options.only in s["name"]]
+    # Each mutant gets a process of its own, which where it can is forked from one that has loaded the libraries.
+    context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    tally: Counter[tuple[str, str]] = Counter()
+    wrong = 0
+    with TemporaryDirectory() as name, context.Pool(maxtasksperchild=1) as pool:
+        folders = [Path(name, str(number)) for number in range(len(scripts))]
+        pool.starmap(prepare, zip(scripts, folders, strict=True))
+        tasks = [
+            (script, folder, kind, code)
+            for script, folder in zip(scripts, folders, strict=True)
+            for kind, code in [("faithful", script["port"]), *mutants(script["port"], options.seed)[: options.each]]
+        ]
+        for (script, _, kind, code), (effect, verdict) in zip(tasks, pool.imap(try_mutant, tasks), strict=True):
+            tally[effect, verdict] += 1
+            if effect in (MUST_NOT_PASS if verdict == "pass" else MUST_PASS):
+                wrong += 1
+                print(f"{script['name']}: a mutant ({kind}) that {effect} ends in {verdict}\n{code}\n", flush=True)
+    print("| the port | pass | fail | incomplete |\n|---|---|---|---|")
+    for effect in sorted({effect for effect, _ in tally}):
+        print(f"| {effect} | " + " | ".join(f"{tally[effect, v]:,}" for v in ("pass", "fail", "incomplete")) + " |")
+    print(f"{len(scripts)} scripts, {len(tasks) - len(scripts):,} mutants, {wrong} wrong verdicts")
+    return int(bool(wrong))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
