@@ -30,17 +30,30 @@ from rparity.parity.reference import load_reference
 
 HERE = Path(__file__).parent
 LOANS, ROWS = HERE.parents[1] / "examples" / "credit" / "generated_loans.csv", 300
-PRELOADED = ["__main__", "statsmodels.api", "scipy.stats", "rparity.r.random.session"]
+PRELOADED = [
+    "statsmodels.api",
+    "polars",
+    "unittest.mock",
+    "rparity.r.random.session",
+    "rparity.parity.comparison",
+    "rparity.parity.port",
+    "rparity.parity.recording",
+    "rparity.parity.python_recorder.session",
+]
 MUST_PASS, MUST_NOT_PASS = ("faithful", "changes nothing"), ("changes a result", "raises")
 
 Script = dict[str, Any]
 
 
-def prepare(script: Script, folder: Path) -> None:
+def prepare(script: Script, folder: Path) -> plain_run.Run:
+    """Record the reference, and return the faithful port's results."""
     (folder / "r").mkdir(parents=True)
     (folder / "r" / "loans.csv").write_text("".join(LOANS.read_text().splitlines(keepends=True)[: ROWS + 1]))
     (folder / "r" / "model.R").write_text(script["r"])
     record_script(folder / "r" / "model.R", folder / "reference")
+    faithful = run_plainly(script["port"], script, folder)
+    assert faithful is not None, script["name"]
+    return faithful
 
 
 def run_plainly(code: str, script: Script, folder: Path) -> plain_run.Run | None:
@@ -52,22 +65,21 @@ def audit(code: str, folder: Path) -> str:
     """As `rparity audit` does, with R's outputs left in the port's folder, but in this process."""
     with TemporaryDirectory() as name, contextlib.chdir(home := shutil.copytree(folder / "r", Path(name, "r"))):
         (home / "port.py").write_text(code)
-        before = state_of_tables(home)
+        before, log = state_of_tables(home), Path(name, "log")
+        log.mkdir()
         with contextlib.redirect_stdout(io.StringIO()):
-            failed = record(home / "port.py", Path(name))
+            failed = record(home / "port.py", log)
         reference = load_reference(folder / "reference")
-        port = read_port(Path(name), home, before, OutputsOfR.of(reference, home))
+        port = read_port(log, home, before, OutputsOfR.of(reference, home))
         comparison = compare(reference.trace, port.trace, diagnose=False)
         errors = ["The port stopped at an error."] * failed
         return comparison.parity.model_copy(update={"errors": errors}).derived_verdict()
 
 
-def try_mutant(task: tuple[Script, Path, str, str]) -> tuple[str, str]:
+def try_mutant(task: tuple[Script, Path, plain_run.Run, str, str]) -> tuple[str, str]:
     """What the mutant does, and the audit's verdict."""
-    script, folder, kind, code = task
+    script, folder, faithful, kind, code = task
     warnings.simplefilter("ignore")
-    faithful = run_plainly(script["port"], script, folder)
-    assert faithful is not None, script["name"]
     effect = "faithful" if kind == "faithful" else plain_run.judge(run_plainly(code, script, folder), faithful)
     return effect, audit(code, folder)
 
@@ -76,6 +88,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, help="at most this many mutants of each port")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int)
     parser.add_argument("--only", default="", help="the scripts whose names hold this")
     options = parser.parse_args()
     scripts = [s for s in tomllib.loads((HERE / "scripts.toml").read_text())["script"] if options.only in s["name"]]
@@ -84,15 +97,15 @@ def main() -> int:
     context.set_forkserver_preload(PRELOADED)
     tally: Counter[tuple[str, str]] = Counter()
     wrong = 0
-    with TemporaryDirectory() as name, context.Pool(maxtasksperchild=1) as pool:
+    with TemporaryDirectory() as name, context.Pool(options.jobs, maxtasksperchild=1) as pool:
         folders = [Path(name, str(number)) for number in range(len(scripts))]
-        pool.starmap(prepare, zip(scripts, folders, strict=True))
+        runs = pool.starmap(prepare, zip(scripts, folders, strict=True), chunksize=1)
         tasks = [
-            (script, folder, kind, code)
-            for script, folder in zip(scripts, folders, strict=True)
+            (script, folder, run, kind, code)
+            for script, folder, run in zip(scripts, folders, runs, strict=True)
             for kind, code in [("faithful", script["port"]), *mutants(script["port"], options.seed)[: options.each]]
         ]
-        for (script, _, kind, code), (effect, verdict) in zip(tasks, pool.imap(try_mutant, tasks), strict=True):
+        for (script, *_, kind, code), (effect, verdict) in zip(tasks, pool.imap(try_mutant, tasks), strict=True):
             tally[effect, verdict] += 1
             if effect in (MUST_NOT_PASS if verdict == "pass" else MUST_PASS):
                 wrong += 1

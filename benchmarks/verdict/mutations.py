@@ -11,7 +11,14 @@ OPERATORS = {
     ast.Pow: [ast.Mult], ast.Mod: [ast.FloorDiv], ast.FloorDiv: [ast.Div], ast.BitAnd: [ast.BitOr],
     ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE], ast.Lt: [ast.LtE, ast.Gt], ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq],
 }  # fmt: skip
-METHODS = {"mean": ["median", "sum"], "median": ["mean"], "sum": ["mean"], "max": ["min"], "min": ["max"], "std": ["var"]}
+METHODS = {
+    "mean": ["median", "sum"],
+    "median": ["mean"],
+    "sum": ["mean"],
+    "max": ["min"],
+    "min": ["max"],
+    "std": ["var"],
+}
 WORDS = {"left": "inner", "efron": "breslow", "own": "rent", "rent": "other", "<30": ">30", "30+": "30-", "60+": "60"}
 
 Change = tuple[str, ast.AST | None]
@@ -37,7 +44,9 @@ def _changes(node: ast.AST) -> Iterator[Change]:
     elif isinstance(node, ast.Constant):
         yield from ((kind, ast.Constant(value)) for kind, value in _other_values(node.value))
     elif isinstance(node, ast.BinOp):
-        yield from (("operator", ast.BinOp(node.left, other(), node.right)) for other in OPERATORS.get(type(node.op), ()))
+        yield from (
+            ("operator", ast.BinOp(node.left, other(), node.right)) for other in OPERATORS.get(type(node.op), ())
+        )
         yield "operator", ast.BinOp(node.right, node.op, node.left)
     elif isinstance(node, ast.Compare):
         others = OPERATORS.get(type(node.ops[0]), ())

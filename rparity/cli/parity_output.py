@@ -79,7 +79,7 @@ def _print_capped(console: Console, lines: list[str], style: str = "", limit: in
 
 
 def _print_not_covered(parity: Parity, console: Console) -> None:
-    missed = {result.name for result in parity.coverage.missed} if parity.coverage else set()
+    missed = {result.name for result in parity.coverage.results} if parity.coverage else set()
     for side, owner in (("r", "R"), ("python", "Python")):
         gaps = (gap.name for gap in parity.not_covered if gap.side == side)
         if names := list(dict.fromkeys(name for name in gaps if side != "r" or name not in missed)):
@@ -131,6 +131,10 @@ def _values_table(values: list[ComparedValue]) -> Table:
     return table
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def _verdict(parity: Parity) -> str:
     values, different = len(parity.values), len(parity.rated("different"))
     caught = sum(error.caught for error in parity.planted_errors)
@@ -144,4 +148,4 @@ def _verdict(parity: Parity) -> str:
         return f"Parity fails. {NOTHING_COMPARED} {NOTHING_COMPARED_MEND}"
     if parity.derived_verdict() == "fail":
         return f"Parity fails: only {planted}."
-    return f"Parity holds: {parity.cells:,} cells in {values:,} values were compared, and {planted}."
+    return f"Parity holds: {_counted(parity.cells, 'cell')} in {_counted(values, 'value')} {'was' if parity.cells == 1 else 'were'} compared, and {planted}."

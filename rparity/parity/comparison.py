@@ -120,7 +120,7 @@ def _coverage(matches: Matches, found: Found, asked: list[Value]) -> tuple[Cover
     for result, standing in standings:
         value = standing.value if standing.status == "missed" else result
         candidate = candidates.get(value.name) if standing.status == "missed" else None
-        results[value.name] = Result(
+        results[value.name, standing.status] = Result(
             name=value.name,
             kind=RESULT_KINDS.get(value.kind) or describe(value.content),
             source=value.source,

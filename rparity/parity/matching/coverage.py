@@ -84,6 +84,9 @@ class Judge:
         shows = value.printed.shows if value.printed else ()
         if shows and value.printed and (not value.printed.computed or own.status != "missed"):
             shown = _worst([self._as_shown(variable) for variable in shows])
+            if shown.status == "missed" and shown.value.kind in ("earlier", "inner"):
+                # No rule could tell that variable from others of its name.
+                shown = Standing(value, "missed", f"The port has nothing like the {shown.value.name} that it shows.")
             return _worst([own, shown]) if value.printed.computed else shown
         if value.kind in ("saved", "earlier", "inner") and (source := self._same_as(value)):
             return source if source.status != "missed" or not own.pairs else own

@@ -33,7 +33,8 @@ def describe_print(call: ast.Call) -> dict[str, Any]:
     roundings = [node for node in inside if isinstance(node, ast.Call) and called_name(node) == "round"]
     specs = [node.format_spec for node in inside if isinstance(node, ast.FormattedValue) and node.format_spec]
     keys = [node.slice for node in inside if isinstance(node, ast.Subscript)]
-    not_shown = {id(node) for part in (*specs, *keys) for node in ast.walk(part)}
+    choices = [node for node in inside if isinstance(node, ast.IfExp)]
+    not_shown = {id(node) for part in (*specs, *keys, *choices) for node in ast.walk(part)}
     texts = [node.value for node in inside if isinstance(node, ast.Constant) and id(node) not in not_shown]
     fixed = [text for text in texts if isinstance(text, str)]
     return {

@@ -3,7 +3,8 @@
 SHOWING <- c("print", "cat", "writeLines", "show", "paste", "paste0", "sprintf", "c", "list", "(", "invisible", "noquote")
 # Their other arguments say only how the first is to look.
 FORMATTING <- c("format", "formatC", "prettyNum", "round", "signif", "toString", "kable", "kable_styling", "pander",
-                "datatable", "percent", "comma", "unname", "unlist", "as.numeric", "as.vector", "as.character",
+                "kbl", "datatable", "gt", "flextable", "xtable",
+                "percent", "comma", "unname", "unlist", "as.numeric", "as.vector", "as.character",
                 "as.data.frame", "as_tibble", "t", "coef", "coefficients", "toupper", "tolower", "sQuote", "dQuote")
 GLANCING <- c("head", "tail", "str", "summary", "glimpse", "skim", "View", "nrow", "ncol", "NROW", "NCOL", "dim", "length",
               "lengths", "names", "colnames", "rownames", "dimnames", "levels", "nlevels", "class", "typeof", "mode",

@@ -35,6 +35,7 @@ run_document <- function() {
   knitr::opts_chunk$set(error = FALSE, fig.path = file.path(folder, "figures", ""))
   execute <- as.list(front_matter(text)$execute)
   knitr::opts_chunk$set(execute[intersect(names(execute), c("eval", "error", "include", "output"))])
+  if (!requireNamespace("reticulate", quietly = TRUE)) knitr::knit_engines$set(python = function(options) "")
   knitr::opts_hooks$set(cache = function(options) utils::modifyList(options, list(cache = 0)))
   knitr::knit_hooks$set(evaluate = function(code, ...) run_chunk(code, find), evaluate.inline = function(code, envir) {
     run_code(parse_code(code, script, find(code, inline = TRUE)), show = TRUE, display = FALSE)

@@ -1,8 +1,10 @@
-# Numbers each statement of the user's code, and makes it announce itself. The arguments of calls stay as written.
+# Numbers each statement of the user's code, and makes it announce itself. The arguments of calls stay as written,
+# but for a table that is typeset.
 
 # These run their code where they stand, so the statements in it are the script's own.
 WRAPPERS <- c("tryCatch", "try", "withCallingHandlers", "suppressWarnings", "suppressMessages", "system.time",
               "suppressPackageStartupMessages", "switch")
+TYPESETTERS <- c("kable", "kbl", "pander", "datatable", "gt", "flextable", "xtable")
 
 statements <- list()
 sources <- list()
@@ -72,7 +74,15 @@ instrument <- function(expression, place, context = NULL) {
   if (called(expression) == "{") return(expression)
   # The script's own on.exit() would replace the recorder's.
   if (called(expression) == "on.exit") return(braces(place, expression, leaving()))
-  braces(place, hook("at", number), expression)
+  braces(place, hook("at", number), if (length(inner)) expression else noting_tables(expression))
+}
+
+noting_tables <- function(expression) {
+  name <- called(expression)
+  if (!any(TYPESETTERS %in% all.names(expression)) || length(expression) < 2 || name %in% ASSIGNING) return(expression)
+  typesetting <- called(unpiped(expression)) %in% TYPESETTERS
+  expression[[2]] <- if (typesetting) hook("typesets", expression[[2]]) else noting_tables(expression[[2]])
+  expression
 }
 
 without <- function(expression, positions) {

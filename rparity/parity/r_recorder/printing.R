@@ -5,6 +5,13 @@ MAKES_TEXT <- c("paste", "paste0", "sprintf", "format", "formatC", "prettyNum", 
 
 prints <- 0L
 hidden_output <- FALSE
+typeset <- NULL
+
+# In kable(x) it is the table x that is printed.
+typesets <- function(table) {
+  typeset <<- table
+  table
+}
 
 # Text that capture.output() takes is a value, and is not printed.
 reaches_the_reader <- function() {
@@ -21,6 +28,11 @@ decimals_in <- function(expression) {
 
 log_print <- function(expression, env, calls, value = NULL, text = NULL) {
   prints <<- prints + 1L
+  if (!is.null(typeset) && any(TYPESETTERS %in% all.names(expression))) {
+    value <- typeset
+    text <- NULL
+  }
+  typeset <<- NULL
   if (prints > MAX_PRINTS || (is.null(text) && !holds_data(value))) return()
   frame <- frame_of(env)
   if (frame$running > 0L && "." %in% all.names(expression)) expression <- statements[[frame$running]]$expression
@@ -96,6 +108,8 @@ output_since <- function(size) {
 # What R does with a top-level statement's outcome. `before` is how much had been printed when it began.
 show_outcome <- function(outcome, before, display = TRUE) {
   statement <- if (current$running > 0L) statements[[current$running]]
+  # data.table returns a table that it has changed, and then declines to print it.
+  if (length(statement$changes)) outcome$visible <- FALSE
   if (is.null(statement) || !reaches_the_reader()) {
     NULL
   } else if (outcome$visible) {

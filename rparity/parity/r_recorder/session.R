@@ -91,7 +91,7 @@ leave_r <- function(save = "default", status = 0, runLast = TRUE) {
 # Autoloads comes just before base on the search path, where rm(list = ls()) does not reach and packages do not look.
 start <- function() {
   write_lines(tempdir(), file.path(folder, "tempdir"))
-  offered <- c("at", "resume", "enter", "leave", "touch", "next_statement", "end_statement", "finish")
+  offered <- c("at", "resume", "enter", "leave", "touch", "typesets", "next_statement", "end_statement", "finish")
   list2env(mget(offered, environment(start)), hooks)
   list2env(list(.rparity = hooks, checkpoint = checkpoint, quit = leave_r, q = leave_r), .AutoloadEnv)
   if (!checkpoints_only) {
