@@ -57,6 +57,12 @@ def create_folds(
 def create_multi_folds(y: Any, k: int = 10, times: int = 5, generator: Generator | None = None) -> NamedRows:
     """`caret::createMultiFolds(y, k, times)`: `create_folds(y, k, return_train=True)`, `times` times over.
 
+    Args:
+        y: The outcome, one value a row.
+        k: The number of folds.
+        times: How often they are drawn.
+        generator: A stream to draw from in place of the session's.
+
     Returns:
         "Fold1.Rep1", "Fold2.Rep1" ..., each with its training rows, ascending and from 1.
     """

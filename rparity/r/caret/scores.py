@@ -43,7 +43,13 @@ def post_resample(pred: Any, obs: Any) -> pd.Series:
 
 
 def default_summary(data: pd.DataFrame, lev: Sequence[str] | None = None, model: str | None = None) -> pd.Series:
-    """`caret::defaultSummary`: `post_resample` of the columns "pred" and "obs" of `data`."""
+    """`caret::defaultSummary`: the scores of `post_resample`.
+
+    Args:
+        data: The columns "pred" and "obs".
+        lev: Not used.
+        model: Not used.
+    """
     return post_resample(data["pred"], data["obs"])
 
 
