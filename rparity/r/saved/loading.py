@@ -40,7 +40,10 @@ def read_rds(file: str | PathLike[str], *, models: bool = True, encoding: str | 
 
 
 def load(file: str | PathLike[str], *, models: bool = True, encoding: str | None = None) -> dict[str, Any]:
-    """`load(file)`: the objects that `save` or `save.image` wrote, by name. The arguments are those of `read_rds`."""
+    """`load(file)`: the objects that `save` or `save.image` wrote, by name.
+
+    `file`, `models` and `encoding`, and what each object becomes, are as in `read_rds`.
+    """
     with naming(file):
         saved = parse_path(file, encoding)
         if not saved.is_workspace:

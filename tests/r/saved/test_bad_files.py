@@ -111,6 +111,21 @@ def test_the_limit_on_size_counts_all_vectors_together(read, monkeypatch):
         read(content)
 
 
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_small_file_that_unpacks_to_much_is_measured_before_it_is_kept(pack, read, monkeypatch):
+    monkeypatch.setattr(container, "SUSPICIOUS_BYTES", 2_000_000)
+    vector = pack(words(DOUBLES, 100_000) + bytes(800_000))  # packed streams may follow one another
+    assert [len(each) for each in read(pack(rds(words(LIST, 5))) + vector * 5)] == [100_000] * 5
+    monkeypatch.setattr(container, "MAX_UNPACKED_BYTES", 40_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="40,000,000 bytes after decompression"):
+            read(pack(rds(words(LIST, 60))) + vector * 60)
+        assert tracemalloc.get_traced_memory()[1] < 30_000_000
+    finally:
+        tracemalloc.stop()
+
+
 def test_nesting_within_the_limit_is_read(read):
     value, depth = read(rds(words(LIST, 1) * (limits.MAX_NESTING - 1) + words(NULL))), 0
     while value is not None:

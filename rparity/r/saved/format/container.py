@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import re
 import zlib
 from typing import IO, Any
@@ -16,6 +17,8 @@ ZSTD = b"\x28\xb5\x2f\xfd"
 # `save` writes a line of its own before the serialization, whose first letter names its form.
 START = re.compile(rb"(?P<workspace>RD[XAB][23]\r?\n)?(?P<form>X\n(?=\0\0\0)|B\n(?=.\0\0\0)|A\r?\n(?=\d\r?\n\d{6}))")
 START_BYTES = 24
+# A file that unpacks to more than both of these is first unpacked to its end without keeping anything.
+SUSPICIOUS_BYTES, SUSPICIOUS_RATIO = 100_000_000, 20
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
 
@@ -23,13 +26,16 @@ _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7z
 class Bytes:
     """The unpacked bytes of a file. Memory follows the bytes that are there, never a length that is claimed."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], rehearses: bool = True) -> None:
         magic = file.read(8)
-        file.seek(0)
         if magic.startswith(ZSTD):
             raise InputError('It is compressed with zstd, which is not read. Save it with compress = "xz" or "gzip".')
-        self._file = next((opener(file) for start, opener in _OPENERS.items() if magic.startswith(start)), file)
         self._allowance = Allowance(MAX_UNPACKED_BYTES, "bytes after decompression")
+        self._allowance.require(size := file.seek(0, io.SEEK_END))
+        file.seek(0)
+        self._packed = file
+        self._file = next((opener(file) for start, opener in _OPENERS.items() if magic.startswith(start)), file)
+        self._unsuspicious = max(SUSPICIOUS_BYTES, SUSPICIOUS_RATIO * size) if rehearses else math.inf
         self.buffer, self.at = b"", 0
 
     def ahead(self, count: int) -> int:
@@ -74,7 +80,19 @@ class Bytes:
         except (OSError, zlib.error, lzma.LZMAError) as error:
             raise damaged(f"it does not decompress ({error})") from None
         self._allowance.spend(len(chunk))
+        self._unsuspicious -= len(chunk)
+        if self._unsuspicious < 0:
+            self._rehearse()
         return chunk
+
+    def _rehearse(self) -> None:
+        """So that a small file which unpacks past the limit is refused before it fills the memory."""
+        self._unsuspicious, position = math.inf, self._packed.tell()
+        self._packed.seek(0)
+        whole = Bytes(self._packed, rehearses=False)
+        while whole._unpacked(CHUNK_BYTES):
+            pass
+        self._packed.seek(position)
 
 
 def cut_short() -> InputError:

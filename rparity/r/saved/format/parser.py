@@ -13,6 +13,7 @@ from rparity.r.saved.format.sources import BinarySource
 from rparity.r.saved.format.texts import StoredTexts
 
 HAS_ATTRIBUTES, HAS_TAG = 1 << 9, 1 << 10
+LONGEST_SYMBOL = 10_000  # from R's manual page "name"
 NUMBERS = {
     10: ("logical", "i4"),
     13: ("integer", "i4"),
@@ -90,7 +91,10 @@ class Parser:
         return self._attributed(Node("character", self._stored_texts(self.count())), flags)
 
     def _symbol(self, flags: int) -> Node:
-        return self._remembered(Node("symbol", Node("character", self._stored_texts(1)).texts()[0]))
+        (name,) = Node("character", self._stored_texts(1)).texts()
+        if len(name) > LONGEST_SYMBOL:
+            raise damaged("a name is longer than R allows")
+        return self._remembered(Node("symbol", name))
 
     def _list(self, flags: int) -> Steps:
         self.objects.require(count := self.count())

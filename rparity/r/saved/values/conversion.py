@@ -13,12 +13,16 @@ from rparity.r.saved.values.inert import Inert, RObject
 from rparity.r.saved.values.times import clock_times
 from rparity.r.saved.values.vectors import NUMERIC_KINDS, as_doubles, atomic_value
 
+# A file stores a symbol once, however often it is used. Past this much text, calls and formulas get none.
+MOST_CODE_CHARACTERS = 10_000_000
+
 
 class Conversion:
     """`restore` gives the fitted model of a node with a class, or raises the reason why it has none."""
 
     def __init__(self, restore: Callable[[Node], Any] | None = None) -> None:
         self._restore = restore
+        self._code_left = MOST_CODE_CHARACTERS
 
     def __call__(self, node: Node) -> Any:
         return finished(self._value(node))
@@ -32,7 +36,9 @@ class Conversion:
             raise NotPortedError(f"It holds a vector of the class {node.stored!r}, which only its R package can read.")
         if node.kind == "NULL":
             return None
-        return Inert(node.kind, code_text(node) if node.kind in ("language", "symbol") else "")
+        text = code_text(node) if node.kind in ("language", "symbol") and self._code_left > 0 else ""
+        self._code_left -= len(text)
+        return Inert(node.kind, text)
 
     def _compound(self, node: Node, classes: tuple[str, ...]) -> Steps:
         if node.kind == "list" and "data.frame" in classes:
