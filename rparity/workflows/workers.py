@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
 from joblib import Parallel, effective_n_jobs, parallel_config
@@ -20,20 +20,21 @@ RESUME = "Run the same command again: it goes on from the splits that are done."
 
 
 class Workers:
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._running: Any = None
+    def __init__(self, count: int, is_local: bool = True) -> None:
+        self.count, self.is_local = count, is_local
+        self._running: list[Any] = []
 
-    def start(self, tasks: list[Any]) -> Iterator[Any]:
-        """Start joblib's `delayed` tasks in place of any unfinished ones. Their results come in order."""
-        self.close()
-        self._running = Parallel(self.count, return_as="generator", batch_size=1, max_nbytes=None)(tasks)
-        return self._running
+    def start(self, tasks: list[Any], in_threads: bool = False) -> Iterator[Any]:
+        """Start joblib's `delayed` tasks. Their results come in order. `in_threads` is not for a cluster."""
+        with parallel_config("threading") if in_threads and self.is_local else nullcontext():
+            self._running.append(Parallel(self.count, return_as="generator", batch_size=1, max_nbytes=None)(tasks))
+        return self._running[-1]
 
     def close(self) -> None:
-        if self._running is not None:
-            with warnings.catch_warnings(action="ignore"):  # joblib remarks on each result that goes unread
-                self._running.close()
+        """Give up the tasks that are unfinished."""
+        with warnings.catch_warnings(action="ignore"):  # joblib remarks on each result that goes unread
+            while self._running:
+                self._running.pop().close()
 
 
 @contextmanager
@@ -74,7 +75,11 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         raise SetupError(f"No Dask scheduler with a worker answers at {address!r}: {error}") from error
     try:
         # joblib runs the tasks of a single worker in this process, so ask for two at least.
-        with client, parallel_config(backend="dask"), closing(Workers(max(effective_n_jobs(-1), 2))) as workers:
+        with (
+            client,
+            parallel_config(backend="dask"),
+            closing(Workers(max(effective_n_jobs(-1), 2), is_local=False)) as workers,
+        ):
             yield workers
     except KilledWorker as error:
         raise SetupError(f"The same splits killed several Dask workers in a row. {RESUME}") from error

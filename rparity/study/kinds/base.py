@@ -116,6 +116,8 @@ def library(package: str) -> str:
 class Model(ABC):
     spec: ModelSpec
     draws = False  # whether fitting moves the random stream
+    runs_in_kernels = False  # whether nearly all its time is spent outside Python's lock
+    suits_threads = False  # whether it may run beside itself in one process, and holds that lock only briefly
     gives_probabilities: ClassVar[bool] = True
     scores_event: ClassVar[bool] = True  # whether a higher score is meant to be the event
     # Whether its development rows are scored as its holdout is, so that the two distributions can be compared.

@@ -59,6 +59,7 @@ class GlmModel(Model):
         self.spec = spec
         self.frame = data.frame.loc[:, data.frame.columns.isin(spec.columns(data.frame))]
         self.shortcut = None if spec.step else SubsetFitter.of(spec.formula, self.frame, "binomial", spec.link)
+        self.suits_threads = self.shortcut is not None
 
     def run(self, split: Split, generator: Generator, score_development: bool = False) -> Scored:
         if self.shortcut and not score_development and (solution := self.shortcut.fit(split.development)):

@@ -106,7 +106,7 @@ class ForestModel(Model):
     """Scored, as in the script, by the probability of the first class, which is not the event."""
 
     spec: ForestSpec
-    draws = True
+    draws = runs_in_kernels = suits_threads = True
     scores_event = False
     # A development row has only the votes of the third of the trees that never saw it, so they spread more.
     scores_alike = False

@@ -25,7 +25,7 @@ class RForestAlongside(ForestModel):
 class SklearnForestModel(ForestModel):
     """A factor enters as its level's number, so that `mtry` counts the same predictors as in R."""
 
-    draws = False
+    draws = runs_in_kernels = suits_threads = False
     terms_label = "Share of the decrease in impurity"
 
     def __init__(self, spec: ForestSpec, data: Dataset) -> None:

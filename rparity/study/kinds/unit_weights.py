@@ -73,6 +73,7 @@ class UnitWeightsSpec(ModelSpec):
 
 class UnitWeightsModel(Model):
     spec: UnitWeightsSpec
+    suits_threads = True
     gives_probabilities = False
     terms = WEIGHTS
     terms_label = "Weight"

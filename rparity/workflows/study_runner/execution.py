@@ -42,10 +42,10 @@ def execute(
 ) -> FinishedStudy:
     """`on_progress` is told the number of splits done, first when the saved ones have been read."""
     each = data.spec.split.per_iteration
-    with pool as workers:
+    # Workers that are threads share this limit, so it must outlast them all.
+    with pool as workers, threadpool_limits(1):
         generator = first_generator(data.spec)
-        with threadpool_limits(1):
-            first, *others = run_iteration(data, models, 1, generator, first_in_detail=True)
+        first, *others = run_iteration(data, models, 1, generator, first_in_detail=True)
         tables = tabulate(split.rows for split in (first, *others))
         done = [Stretch(plan[0], tables, generator.words), *saved.load(plan[1:])]
         on_progress(done[-1].iterations[-1] * each)

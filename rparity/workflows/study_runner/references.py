@@ -31,7 +31,8 @@ class StudyReference:
         """R's value, placed at the line in the loop that notes it, not the one that stores all its rows."""
         if name not in self.stored.trace:
             raise self._incomplete(name)
-        value = self.stored.trace[name]
+        # A plain value, not a result of a user's script: the study itself says what a run must cover.
+        value = Value(name, self.stored.trace[name].content, self.stored.trace[name].source)
         for number, line in enumerate(self._script_lines, start=1):
             if note_call(name) in line:
                 return replace(value, source=Source(file=value.source.file, line=number, code=readable(line.strip())))

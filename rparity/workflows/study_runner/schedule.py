@@ -1,6 +1,8 @@
 """The ways to run stretches side by side. Each gives just what running them one after another gives."""
 
-from collections.abc import Iterator, Mapping
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 
@@ -15,6 +17,14 @@ from rparity.study.prepare import Prepared
 from rparity.study.seed import first_generator, independent_streams
 from rparity.workflows.study_runner.stretch import Stretch, join_tables, run_stretch
 from rparity.workflows.workers import Workers
+
+Way = Callable[[list[range], Words], Iterator[Stretch | None]]
+
+# What a new worker process spends on loading its libraries. The models that draw do not wait for it.
+START_UP_SECONDS = 4
+# Threads need no such start, but take turns in Python between the kernels, so they pay only in a short run on few cores.
+MOST_THREADS = 3
+MOST_CELLS_FOR_THREADS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -32,15 +42,18 @@ class Schedule:
         raises the error of the earliest split that has one.
         """
         if self.workers.count == 1:
-            ways = []
+            ways: list[Way] = []
         elif self.data.spec.streams == "independent":
             ways = [self._on_own_streams]
         else:
             ways = [self._from_reference_states, self._beside_the_stream]
         for way in [*ways, self._one_after_another]:
             for stretch in way(plan, state):
+                if stretch is None:
+                    break
                 yield stretch
                 plan, state = plan[1:], stretch.state
+            self.workers.close()
             if not plan:
                 return
 
@@ -69,23 +82,24 @@ class Schedule:
             yield stretch
             state = stretch.state
 
-    def _beside_the_stream(self, plan: list[range], state: Words) -> Iterator[Stretch]:
+    def _beside_the_stream(self, plan: list[range], state: Words) -> Iterator[Stretch | None]:
         """Run the models that draw here, in order, while workers fit the other models on the stretch before."""
         drawing = [model for model in self.models if model.draws]
         others = [model for model in self.models if not model.draws]
         if not others:
             return
         generator = self._at(state)
-        waiting: Iterator[Stretch] = iter(())
+        waiting: deque[Iterator[Stretch]] = deque()
+        workers_ready = time.monotonic() + START_UP_SECONDS
         for iterations in plan:
             starts: list[Generator] = []
             drawn = _attempt(self.data, drawing, iterations, _noting_starts(generator, starts))
-            finished = list(waiting)
-            yield from finished
-            if drawn is None or (iterations != plan[0] and not finished):
-                return
-            waiting = _completed(drawn, self._side_by_side(others, self._shared_out(iterations, starts)))
-        yield from waiting
+            if drawn is None:
+                break
+            waiting.append(_completed(drawn, self._side_by_side(others, self._shared_out(iterations, starts))))
+            while len(waiting) > 1 and time.monotonic() > workers_ready:
+                yield next(waiting.popleft(), None)
+        yield from (next(stretch, None) for stretch in waiting)
 
     def _shared_out(self, iterations: range, starts: list[Generator]) -> list[tuple[range, list[Generator]]]:
         """Among one worker fewer, to leave the models that draw a core of their own."""
@@ -94,8 +108,15 @@ class Schedule:
 
     def _side_by_side(self, models: list[Model], tasks: list[tuple[range, list[Generator]]]) -> Iterator[Stretch]:
         """Start the tasks now. Their stretches come in order, up to the first that fails."""
-        attempts = self.workers.start([delayed(_attempt)(self.data, models, *task) for task in tasks])
+        attempts = self.workers.start(
+            [delayed(_attempt)(self.data, models, *task) for task in tasks], self._suits_threads(models)
+        )
         return iter(lambda: next(attempts, None), None)
+
+    def _suits_threads(self, models: list[Model]) -> bool:
+        is_short = self.data.frame.size * self.data.spec.split_count <= MOST_CELLS_FOR_THREADS
+        in_kernels = any(model.runs_in_kernels for model in models) and all(model.suits_threads for model in models)
+        return is_short and in_kernels and self.workers.count <= MOST_THREADS
 
     def _generators(self, first: int, state: Words) -> Iterator[Generator]:
         if self.data.spec.streams == "independent":
