@@ -24,10 +24,14 @@ class Ranking:
         self.higher_is_event = higher_is_event
         self._sign = 1.0 if higher_is_event else -1.0
         self._values, self._positions = np.unique(self._sign * sample.scores, return_inverse=True)
-        self._events_below = _running(np.bincount(self._positions, sample.mass * sample.outcomes))
-        self._others_below = _running(np.bincount(self._positions, sample.mass * ~sample.outcomes))
+        self._events_below = self._below(sample.mass * sample.outcomes)
+        self._others_below = self._below(sample.mass * ~sample.outcomes)
         self.specificities, self.sensitivities = _curve(self._events_below, self._others_below)
         self.auc = area(self.specificities, self.sensitivities)
+
+    def _below(self, amounts: Doubles) -> Doubles:
+        """The sum of the rows' amounts below each cut."""
+        return np.concatenate([np.zeros(1), np.bincount(self._positions, amounts).cumsum()])
 
     def placements(self) -> Doubles:
         """For each row, the share of the other outcome that it is ranked rightly against. A tie counts half."""
@@ -53,7 +57,7 @@ class Ranking:
     def expected_auc(self, chances: Doubles) -> float | None:
         """The AUC that these scores would have if each row had the event with its chance."""
         mass = self.sample.mass
-        events, others = (_running(np.bincount(self._positions, mass * share)) for share in (chances, 1 - chances))
+        events, others = (self._below(mass * share) for share in (chances, 1 - chances))
         return area(*_curve(events, others)) if events[-1] and others[-1] else None
 
     def confusion(self) -> Confusion:
@@ -98,10 +102,6 @@ def delong_error(rows: Rows, placements: Doubles) -> float | None:
             deviations = mass * (values - np.average(values, weights=mass))
             variance += (deviations**2).sum() / mass.sum() ** 2 * mass.size / (mass.size - 1)
     return math.sqrt(variance)
-
-
-def _running(amounts: Doubles) -> Doubles:
-    return np.concatenate([[0], amounts.cumsum()])
 
 
 def _curve(events_below: Doubles, others_below: Doubles) -> tuple[Doubles, Doubles]:

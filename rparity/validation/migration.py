@@ -62,7 +62,7 @@ def _bandwidths(matrix: Doubles) -> dict[str, Any]:
     """The notches moved, over the most that those who moved could have in either direction."""
     count = matrix.shape[0]
     moves = matrix[:, :count]
-    start, end = np.indices(moves.shape)
+    start, end = np.meshgrid(np.arange(count), np.arange(count), indexing="ij")
     furthest = np.maximum(start, count - 1 - start)
 
     def bandwidth(side: np.ndarray) -> float | None:

@@ -45,7 +45,7 @@ class GroupRates:
         varies = (self.events > 0) & (self.events < self.rows) & (groups.totals(squares) > 0)
         typical = np.where(varies, typical_weight(squares), kish)
         of_all_events = (mass[rows.outcomes] ** 2).sum() / mass[rows.outcomes].sum()
-        cautious = np.fmax(typical, np.minimum(of_all_events, typical_weight(1.0 * ~rows.outcomes)))
+        cautious = np.fmax(typical, np.minimum(of_all_events, typical_weight((~rows.outcomes).astype(float))))
         return self.weight / typical, self.weight / cautious
 
     @cached_property

@@ -49,6 +49,22 @@ def test_the_fullest_first_page_is_one_page_and_leads_with_the_worst(tmp_path):
     assert "unchecked" not in page
 
 
+TINY = portfolio(rows=240, grades=3, periods=2, segments=2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "words"),
+    [
+        (TINY, {"scores": ["grade"], "id": "obligor"}, "No score is a PD"),
+        (TINY[TINY.period == "2020-01"].assign(w=0.3), {"weight": "w"}, "has 1 period"),
+        (TINY.assign(pd=TINY.pd * (TINY.grade > 1), default=TINY.default * (TINY.segment == "S2")), {}, "0.00%"),
+        (TINY.assign(pd=TINY.pd.mask(TINY.segment == "S1") + TINY.index / 1e4), {"sample": "period"}, "left out"),
+    ],
+)
+def test_a_small_or_odd_portfolio_is_rendered(tmp_path, rows, options, words):
+    assert words in text_of(validated(rows, tmp_path, **ALL_COLUMNS, **options))
+
+
 def test_a_high_finding_on_a_model_stands_above_a_pass():
     text = text_of(study_results().model_copy(update={"findings": [finding("It leaks", "high")]}))
     assert text.index("Soundness of the models: 1 high finding. It leaks") < text.index("Python gives R’s results")

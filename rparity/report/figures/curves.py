@@ -27,7 +27,8 @@ def roc_curves(models: dict[str, ModelValidation]) -> Figure:
         panel.locator_params(nbins=4, steps=[1, 2, 5, 10])
         for name, sample in samples.items():
             points = sample.roc.false_positive_rate, sample.roc.true_positive_rate
-            (lines[name],) = panel.plot(*points, **line_style(names.index(name)) | {"marker": ""})
+            style = line_style(names.index(name))
+            (lines[name],) = panel.plot(*points, color=style["color"], linestyle=style["linestyle"])
     add_legend(figure, lines if len(lines) > 1 else {})
     return figure
 

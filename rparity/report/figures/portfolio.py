@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -96,7 +97,11 @@ def _draw_rates(axes: Axes, groups: Sequence[Group], scale: RateAxis, upright: b
     (axes.vlines if upright else axes.hlines)(places, lower, upper, color=NAVY, linewidth=0.6)
     lines = {OBSERVED: axes.plot(*turned(places, observed), "o", color=NAVY, zorder=3)[0]}
     if groups[0].pd is not None:
-        mark = {"marker": "_" if upright else "|", "markersize": 14 if upright else 8, "markeredgewidth": 1.6}
+        mark: dict[str, Any] = {
+            "marker": "_" if upright else "|",
+            "markersize": 14 if upright else 8,
+            "markeredgewidth": 1.6,
+        }
         (lines[PD],) = axes.plot(*turned(places, scale.shown(one.pd for one in groups)), ls="", color=PD_COLOUR, **mark)
     if flagged := [place for place in places if is_flagged(groups[place])]:
         lines[FLAGGED] = ring(axes, *turned(flagged, [observed[place] for place in flagged]))

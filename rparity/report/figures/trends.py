@@ -1,9 +1,11 @@
 """A score through time: for the portfolio, and in a small panel for each segment."""
 
 import math
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from rparity.report.figures.canvas import GREY, NAVY, RULE, add_legend, label, new_figure, vector
 from rparity.report.figures.portfolio import FLAGGED, OBSERVED, PD, PD_COLOUR, is_flagged, ring
@@ -16,7 +18,7 @@ from rparity.results.validation import ModelValidation
 MOST_MARKED = 40
 CHARACTERS_ACROSS = 100
 COLUMNS = 4
-PD_LINE = {"color": PD_COLOUR, "linestyle": "--"}
+PD_LINE: dict[str, Any] = {"color": PD_COLOUR, "linestyle": "--"}
 
 
 @vector
@@ -32,7 +34,7 @@ def period_trends(model: ModelValidation, names: list[str], psi_limits: Limits |
     if model.brier is not None:
         (lines[PD],) = rates.plot(places, [period.pd for period in periods], **PD_LINE)
     if flagged := [(place, one.observed) for place, one in zip(places, periods, strict=True) if is_flagged(one)]:
-        lines[FLAGGED] = ring(rates, *zip(*flagged, strict=True), size=8 if line["marker"] else 4)
+        lines[FLAGGED] = _ring_points(rates, flagged, size=8 if line["marker"] else 4)
     RateAxis([], (value for one in periods for value in (one.observed_ci[1], one.pd or 0))).apply(rates, "y")
     rates.set_ylabel("Event rate")
 
@@ -77,18 +79,22 @@ def segment_trends(segments: list[Segment], names: list[str]) -> Figure:
         flagged = [(names.index(one.period), one.observed) for one in segment.worst_periods if is_flagged(one)]
         scale = RateAxis([], (value or 0 for value in (*trend.observed, *trend.pd, *(rate for _, rate in flagged))))
         middles = [(start + min(start + trend.step, len(names)) - 1) / 2 for start in range(0, len(names), trend.step)]
-        style = {"color": NAVY, "linewidth": 0.8, "marker": "o", "markersize": 1.8}
+        style: dict[str, Any] = {"color": NAVY, "linewidth": 0.8, "marker": "o", "markersize": 1.8}
         (lines["Observed rate"],) = axes.plot(middles, scale.shown(trend.observed), **style)
         if segment.pd is not None:
             (lines[PD],) = axes.plot(middles, scale.shown(trend.pd), **PD_LINE)
         if flagged:
-            lines["A period that is amber or red"] = ring(axes, *zip(*flagged, strict=True), size=6)
+            lines["A period that is amber or red"] = _ring_points(axes, flagged, size=6)
         scale.apply(axes, "y", most_ticks=4)
         _name_periods(axes, names, CHARACTERS_ACROSS // columns)
         axes.tick_params(labelsize=6.5)
         axes.grid(axis="y")
     figure.legend(list(lines.values()), list(lines), loc="upper center", ncols=len(lines))
     return figure
+
+
+def _ring_points(axes: Axes, points: list[tuple[int, float]], size: float) -> Line2D:
+    return ring(axes, [place for place, _ in points], [rate for _, rate in points], size)
 
 
 def _name_periods(axes: Axes, names: list[str], room: int) -> None:

@@ -41,7 +41,9 @@ def _light(name: str, judgements: list[Judgement], several_scores: bool) -> Ligh
     scores = dict.fromkeys(one.score for tested in judgements for one in tested.readings if one.score)
     if breaches:
         reading, others = breaches[0].reading, len({one.reading.place for one in breaches}) - 1
-        text = "a low finding: " * (breaches[0].severity == "low") + brief(reading) + f" (+{others})" * bool(others)
+        text = (
+            "a low finding: " * (breaches[0].severity == "low") + brief(reading) + f" (+{others} more)" * bool(others)
+        )
     elif judgements[0].rule.id in HEADLINED:
         reading = judgements[0].readings[0]
         text = brief(reading)

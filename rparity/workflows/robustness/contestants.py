@@ -55,7 +55,7 @@ def _signs_from_data(data: Prepared) -> UnitWeightsSpec:
         name: np.corrcoef(column, data.outcomes)[0, 1] for name, column in columns.items() if column.nunique() > 1
     }
     signs: dict[str, Literal[1, 0, -1]] = {
-        name: 1 if correlation > 0 else -1
+        str(name): 1 if correlation > 0 else -1
         for name, correlation in correlations.items()
         if abs(correlation) * np.sqrt(len(columns)) > MIN_SIGN_ERRORS
     }

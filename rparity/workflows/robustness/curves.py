@@ -22,8 +22,10 @@ class Loss(NamedTuple):
 
     @classmethod
     def between(cls, before: pd.Series, after: pd.Series) -> "Loss | None":
-        differences = (before - after).dropna()
-        return cls(differences.mean(), differences.sem()) if len(differences) > 1 else None
+        differences = (before - after).dropna().to_numpy(float)
+        if differences.size < 2:
+            return None
+        return cls(differences.mean(), differences.std(ddof=1) / differences.size**0.5)
 
 
 class Measurements:

@@ -23,7 +23,9 @@ def read_grades(table: Table, column: str, request: Request, scores: list[Score]
         return grades.reordered(_stated_order(grades, request.grade_order, column)), "as stated with --grade-order"
     score = scores[0]
     signed = np.where(score.rows, score.values if score.higher_is_event else -score.values, 0)
-    return in_own_order(grades, grades.totals(signed) / np.maximum(grades.totals(1.0 * score.rows), 1), score.name)
+    return in_own_order(
+        grades, grades.totals(signed) / np.maximum(grades.totals(score.rows.astype(float)), 1), score.name
+    )
 
 
 def _stated_order(grades: Groups, text: str, column: str) -> list[int]:

@@ -129,7 +129,7 @@ def _sorted_groups(table: Table, column: str) -> Groups:
         values = pd.Series(table.cells(column))
     distinct = values[present(table, column)].unique().tolist()
     levels = sort_labels(distinct) if table.kinds[column] is Kind.TEXT else sorted(distinct)
-    codes = pd.Index(levels).get_indexer(values)
+    codes = pd.Index(levels).get_indexer(pd.Index(values))
     first_rows = [int(np.argmax(codes == code)) for code in range(len(levels))]
     seen: dict[str, str] = {}
     for row in sorted(first_rows):

@@ -70,8 +70,8 @@ def time_positions(labels: list[str]) -> list[tuple[int, ...]]:
             other = labels[units.index(usual)]
             raise UnreadablePeriodError(label, f"is not the same kind of period as {other!r}. Spell them alike.")
     orders = [sorted(range(len(labels)), key=reading.__getitem__) for reading in whole]
-    for one, other in zip(orders[0], orders[-1], strict=True):
-        if one != other:
+    for one, rival in zip(orders[0], orders[-1], strict=True):
+        if one != rival:
             reason = "may have the day or the month first, and the order of the periods depends on which."
             raise UnreadablePeriodError(labels[one], f"{reason} Spell them like 2024-01-31.")
     positions = [moment.position for moment in moments]

@@ -81,7 +81,7 @@ def _with_percent_signs(table: Table, column: str) -> Doubles | None:
     codes, texts = pd.factorize(table.frame[column].mask(table.frame[column] == ""))
     if not all(re.fullmatch(r"\d+([.,]\d+)?\s?%", text) for text in texts):
         return None
-    return np.array([*(float(text.rstrip("%").strip().replace(",", ".")) for text in texts), np.nan])[codes]
+    return np.array([*(float(text.rstrip("%").strip().replace(",", ".")) for text in texts), np.nan]).take(codes)
 
 
 def _values(table: Table, column: str, outcomes: Groups, in_use: Flags) -> Doubles:
