@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rparity.parity.compare.cells import CellCheck, as_numbers, unequal_cells
-from rparity.parity.compare.noise import noise
-from rparity.parity.compare.origin import Origin
+from rparity.parity.compare.noise import LARGEST_NOISE, noise
+from rparity.parity.compare.origin import origin_of
 from rparity.parity.compare.pieces import Place, Strip
 from rparity.parity.compare.std_errors import inherited
 from rparity.parity.content import Column, Numbers
@@ -63,7 +63,7 @@ def check_strip(strip: Strip) -> tuple[CellCheck, Tolerance]:
     gaps, differs = check.gaps, check.differs
 
     def excuse(positions: Positions, allowed: Numbers) -> bool:
-        within = positions[gaps[positions] <= allowed]
+        within = positions[differs[positions] & (gaps[positions] <= allowed)]
         differs[within] = False
         return bool(within.size)
 
@@ -74,11 +74,13 @@ def check_strip(strip: Strip) -> tuple[CellCheck, Tolerance]:
     plain = _plain(strip, near, standard)
     if excuse(near, plain + (slack := _digit_slack(strip, near))) and slack.any():
         tolerance = Tolerance(atol=max(tolerance.atol, slack.max()), rtol=tolerance.rtol, reason=DIGITS_REASON)
-    if differs[near].any():
-        rounding, errors = _by_origin(strip, standard)
-        excuse(near, plain + slack + rounding[near])
-        if differs[near].any() and excuse(near, plain + slack + rounding[near] + errors[near]):
-            tolerance = Tolerance(atol=tolerance.atol, rtol=STD_ERROR_RTOL, reason=STD_ERROR_REASON)
+    allowed, still = plain + slack, differs[near]
+    # Asking how a value was made takes longer than comparing it, and cannot excuse a large difference.
+    if still.any() and (strip.place.models or (gaps[near] - allowed)[still].min() <= 2 * LARGEST_NOISE):
+        allowed = allowed + _rounding(strip, standard)[near]
+        excuse(near, allowed)
+    if differs[near].any() and excuse(near, allowed + _inherited(strip, standard)[near]):
+        tolerance = Tolerance(atol=tolerance.atol, rtol=STD_ERROR_RTOL, reason=STD_ERROR_REASON)
     return check, tolerance
 
 
@@ -87,7 +89,7 @@ def widest_allowance(strip: Strip, position: int) -> float:
     standard, at = Standard.at(strip.place), np.array([position])
     size = np.abs(as_numbers(strip.r.take(at), any_digits=True)[0])
     allowed = standard.tolerance.rtol * size + standard.tolerance.atol * standard.own_atol
-    rounding, errors = _by_origin(strip, standard)
+    rounding, errors = _rounding(strip, standard), _inherited(strip, standard)
     return float(allowed + _digit_slack(strip, at)[0] + rounding[position] + errors[position])
 
 
@@ -136,13 +138,19 @@ def _digit_slack(strip: Strip, positions: Positions) -> Numbers:
     return np.where(np.isclose(r, python, rtol=1e-9, atol=0), 0, np.maximum(r, python) * (0.5 + 1e-9))
 
 
-def _by_origin(strip: Strip, standard: Standard) -> tuple[Numbers, Numbers]:
-    """What rounding about zero allows each cell, and what a glm's standard errors do."""
-    nothing, place = np.zeros(len(strip.r)), strip.place
-    if place.value is None or strip.r.is_text:
-        return nothing, nothing
-    origin = Origin(place.value, place.steps)
-    # A rule for a whole model is not meant for its standard errors.
-    own_rtol = any(rule.rtol is not None for rule in place.rules.at(place.steps)) if place.models else standard.own_rtol
+def _rounding(strip: Strip, standard: Standard) -> Numbers:
+    place = strip.place
+    if place.value is None or strip.r.is_text or standard.own_atol:
+        return np.zeros(len(strip.r))
     with np.errstate(all="ignore"):
-        return nothing if standard.own_atol else noise(strip, origin), nothing if own_rtol else inherited(strip, origin)
+        return noise(strip, origin_of(place.value, place.steps))
+
+
+def _inherited(strip: Strip, standard: Standard) -> Numbers:
+    place = strip.place
+    # A rule for a whole model is not meant for its standard errors.
+    own = any(rule.rtol is not None for rule in place.rules.at(place.steps)) if place.models else standard.own_rtol
+    if place.value is None or strip.r.is_text or own:
+        return np.zeros(len(strip.r))
+    with np.errstate(all="ignore"):
+        return inherited(strip, origin_of(place.value, place.steps))

@@ -14,6 +14,7 @@ from rparity.parity.compare.names import (
     LEVEL_SPELLINGS,
     NUMBER,
     TERM_SPELLINGS,
+    composed,
     match_names,
     spells_a_number,
 )
@@ -108,7 +109,7 @@ def _na_as_in(column: Column, other: Column) -> Column:
 
 
 def _has_other_spellings(label: str) -> bool:
-    return label in LOGICALS or bool(NUMBER.fullmatch(label) or INTERVAL.fullmatch(label))
+    return label in LOGICALS or not label.isascii() or bool(NUMBER.fullmatch(label) or INTERVAL.fullmatch(label))
 
 
 def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
@@ -121,7 +122,7 @@ def _shared_codes(r: Column, python: Column) -> tuple[Numbers, Numbers]:
     if new := [label for label in dict.fromkeys(python.labels) if label not in codes]:
         theirs = set(python.labels)
         spare = [label for label in codes if label not in theirs]
-        spellings = LEVEL_SPELLINGS if "factor" in (r.type, python.type) else ()
+        spellings = LEVEL_SPELLINGS if "factor" in (r.type, python.type) else (composed,)
         spellings = TERM_SPELLINGS if INTERCEPT in codes else spellings
         codes |= {label: code for code, label in enumerate(new, start=len(r.labels) + 1)}
         codes |= {new[j]: codes[spare[k]] for k, j in match_names(spare, new, spellings).items()}

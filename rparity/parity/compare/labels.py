@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rparity.parity.compare.names import COLUMN_SPELLINGS, GROUP_SPELLINGS, NUMBER, match_names
-from rparity.parity.compare.origin import Origin
+from rparity.parity.compare.origin import origin_of
 from rparity.parity.compare.pieces import Place
 from rparity.parity.content import Names
 
@@ -59,7 +59,7 @@ def numbers_rows(names: Names, place: Place, role: str | None = None) -> bool:
         return False
     if place.value is None or place.models:
         return role is None
-    origin = Origin(place.value, place.steps)
+    origin = origin_of(place.value, place.steps)
     for source in origin.ancestry():
         if LABELLING.search(source.code) or source.unseen_words & LABELLERS:
             # Names given to a frame further back are its columns'.

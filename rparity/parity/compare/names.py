@@ -1,6 +1,7 @@
 """Matching names across the conventions of R and Python: variables, columns, terms and labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -38,6 +39,11 @@ def fold(name: str) -> str:
     """`im.gini`, `im_gini` and `imGini` are one name. `A+` and `A-` are two, and so are `x1.2` and `x12`."""
     name = HYPHEN.sub("_", spell_intervals(name.translate(SIGNS)).casefold())
     return "".join(c for c in re.sub(r"(?<=\d)[._ ](?=\d)", "\0", name) if c.isalnum() or c in "+-<>=!\0")
+
+
+def composed(label: str) -> str:
+    """macOS may store ö as an o and two dots."""
+    return unicodedata.normalize("NFC", label)
 
 
 def without_signs(name: str) -> str:
@@ -109,7 +115,7 @@ def _without_x(name: str) -> str:
 
 
 VARIABLE_SPELLINGS: tuple[Spelling, ...] = (str, same_separators, _folded_variable)
-LEVEL_SPELLINGS: tuple[Spelling, ...] = (str, level_spelling)
+LEVEL_SPELLINGS: tuple[Spelling, ...] = (str, composed, level_spelling)
 GROUP_SPELLINGS: tuple[Spelling, ...] = (*LEVEL_SPELLINGS, _as_share, _as_number)
 TERM_SPELLINGS: tuple[Spelling, ...] = (str, term_spelling, _folded_term)
 COLUMN_SPELLINGS: tuple[Spelling, ...] = (

@@ -6,7 +6,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from rparity.parity.compare.names import INTERCEPT
-from rparity.parity.compare.origin import CALL, QUOTED, SUBTRACTION, WORD, Origin, number_columns, without_calls
+from rparity.parity.compare.origin import (
+    CALL,
+    QUOTED,
+    SUBTRACTION,
+    WORD,
+    Origin,
+    number_columns,
+    origin_of,
+    without_calls,
+)
 from rparity.parity.compare.pieces import Strip
 from rparity.parity.content import Array, Model, Numbers
 from rparity.parity.rules import DEFAULT_TOLERANCE
@@ -61,7 +70,7 @@ def noise(strip: Strip, origin: Origin) -> Numbers:
         size = cells.size // len(names)
         for k, name in enumerate(names):
             part = slice(k * size, (k + 1) * size)
-            allowed[part] += _noise(cells[part], cells, layout, Origin(origin.value, (*origin.steps, name)))
+            allowed[part] += _noise(cells[part], cells, layout, origin_of(origin.value, (*origin.steps, name)))
         return allowed
     return allowed + _noise(cells, cells, layout, origin)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -36,11 +36,13 @@ class Origin:
 
     @property
     def is_known(self) -> bool:
-        return bool(self.value.uses or _statement(self.value))
+        return bool(self.value.uses or self.value.statement)
 
     @cached_property
     def lineage(self) -> list[Value]:
         """The value and those that it was made from, the nearest first."""
+        if self.steps:
+            return origin_of(self.value, ()).lineage
         found = [self.value]
         for value in found:
             found += [parent for parent in value.made_from if parent not in found][: MAX_ANCESTORS - len(found)]
@@ -53,15 +55,15 @@ class Origin:
         for step in reversed(self.steps):
             for value in self.lineage:
                 item = value.content.get(step) if isinstance(value.content, Items) else None
-                if (value is self.value or _are_the_same(item, own)) and (found := _defined(_statement(value), step)):
-                    beside = (_defined(_statement(value), word) for word in set(WORD.findall(found)) - {step})
+                if (found := _defined(value.statement, step)) and (value is self.value or _are_the_same(item, own)):
+                    beside = (_defined(value.statement, word) for word in set(WORD.findall(found)) - {step})
                     return "; ".join([found, *sorted(filter(None, beside))])
         return None
 
     @cached_property
     def code(self) -> str:
         """The expression that made the cells, as narrowly as it can be told."""
-        return self._definition or ASSIGNED.sub("", _statement(self.value))
+        return self._definition or ASSIGNED.sub("", self.value.statement)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -72,7 +74,7 @@ class Origin:
     @cached_property
     def unseen_words(self) -> frozenset[str]:
         """The names that only the value's earlier statements have, or the end of a long one."""
-        return frozenset(word for word in self.words if word not in _statement(self.value).replace("<-", " "))
+        return frozenset(word for word in self.words if word not in self.value.statement.replace("<-", " "))
 
     @cached_property
     def parents(self) -> list[Origin]:
@@ -80,9 +82,9 @@ class Origin:
         found: list[Origin] = []
         for parent in self.lineage[1:] if self._definition else self.value.made_from:
             items = parent.content.items if isinstance(parent.content, Items) else ()
-            named = [Origin(parent, (name,)) for name, _ in items if name in self.words]
+            named = [origin_of(parent, (name,)) for name, _ in items if name in self.words]
             if named or parent.name in self.words or not self._definition:
-                found += named or [Origin(parent, self.steps if self._is_like(parent) else ())]
+                found += named or [origin_of(parent, self.steps if self._is_like(parent) else ())]
         return found
 
     def _is_like(self, parent: Value) -> bool:
@@ -104,6 +106,13 @@ class Origin:
                     found.append(parent)
 
     @cached_property
+    def lineage_words(self) -> frozenset[str]:
+        """Every name in any statement behind the whole value."""
+        if self.steps:
+            return origin_of(self.value, ()).lineage_words
+        return frozenset().union(*(value.uses.union(WORD.findall(value.statement)) for value in self.lineage))
+
+    @cached_property
     def all_words(self) -> frozenset[str]:
         return frozenset().union(*(origin.words for origin in self.ancestry()))
 
@@ -120,12 +129,17 @@ class Origin:
         return content
 
 
-def _statement(value: Value) -> str:
-    return value.statement or value.source.code
+@lru_cache(maxsize=4096)
+def origin_of(value: Value, steps: Steps = ()) -> Origin:
+    """Shared, so that what is worked out about one place serves every value that is made from it."""
+    return Origin(value, steps)
 
 
+@lru_cache(maxsize=4096)
 def _defined(code: str, name: str) -> str:
     """What `code` gives that name, in a call that builds its result and not in one that feeds another function."""
+    if name not in code:
+        return ""
     named = re.compile(rf"""(?:[(,]\s*[`"']?|\$){re.escape(name)}[`"']?\s*(?:=(?!=)|<-|:=)""")
     others = [
         (call.end(), end_of_argument(code, call.end(), "")) for call in CALL.finditer(code) if call[1] not in BUILDERS

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from rparity.parity.compare.noise import TAILS, is_p_value
-from rparity.parity.compare.origin import SUBTRACTION, Origin, number_columns
+from rparity.parity.compare.origin import SUBTRACTION, Origin, number_columns, origin_of
 from rparity.parity.compare.pieces import Strip
 from rparity.parity.content import Array, Model, Numbers
 from rparity.parity.rules import STD_ERROR_RTOL, STD_ERRORS
@@ -34,15 +34,17 @@ def inherited(strip: Strip, origin: Origin) -> Numbers:
     if strip.place.models:
         is_error = strip.place.models[0].kind == "glm" and STD_ERRORS in strip.place.steps
         return STD_ERROR_RTOL * np.abs(cells) * is_error
-    fits = [model for model in origin.models if model.kind == "glm"]
     allowed = np.zeros(cells.size)
+    if not READERS & origin.lineage_words:
+        return allowed
+    fits = [model for model in origin.models if model.kind == "glm"]
     if not fits and not FITTERS & origin.all_words:
         return allowed
     names = layout.names[-1] if layout.names[-1] and len(layout.names[-1]) <= MAX_TRACED_CELLS else ("",)
     size = cells.size // len(names)
     for k, name in enumerate(names):
         own, part = (
-            Origin(origin.value, (*origin.steps, name) if name else origin.steps),
+            origin_of(origin.value, (*origin.steps, name) if name else origin.steps),
             slice(k * size, (k + 1) * size),
         )
         if _rests_on_errors(own):
@@ -106,7 +108,7 @@ def _of_a_bound(cells: Numbers, strip: Strip, origin: Origin, fits: list[Model],
         return traced
     if not SUBTRACTION.search(origin.code) and "+" not in origin.code:
         return 0
-    for source in (Origin(origin.value), *origin.ancestry()):
+    for source in (origin_of(origin.value), *origin.ancestry()):
         for name, column in number_columns(source.content, (source.value.name, *source.steps)[-1]):
             if ERROR_NAME.fullmatch(name) and len(column) == cells.size and strip.rows is None:
                 return STD_ERROR_RTOL * WIDTHS[-1] * np.nan_to_num(np.abs(column.cells), posinf=0)
