@@ -25,7 +25,7 @@ SCRIPTS = FIXTURES / "audit"
 PORTS = Path(__file__).parent / "parity" / "ports"
 
 
-def run_port(port, cwd=None, outputs=None):
+def run_port(port, cwd=None, outputs=None, arguments=()):
     """As `record_port`, but for a failure, which is returned as its JSON beside the port."""
     home, main, modules = port.parent, sys.modules["__main__"], set(sys.modules)
     with (
@@ -38,7 +38,7 @@ def run_port(port, cwd=None, outputs=None):
     ):
         folder, before = Path(name), state_of_tables(home)
         try:
-            failed = record(port, folder)
+            failed = record(port, folder, arguments)
         finally:
             sys.modules["__main__"] = main
             for loaded in set(sys.modules) - modules:

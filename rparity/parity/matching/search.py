@@ -50,7 +50,8 @@ def pair_traces(matches: Matches, guessing: bool) -> Found:
         for pair in list(tracer.origins(_differing(matches), namesakes)):
             matches.add(pair)
     Copies(matches).mark()
-    notes = {pair.r: pair for pair in namesakes if pair.r not in matches.of}
+    behind_a_fault = {value for pair in _differing(matches)[:MAX_LIKENESS_SEARCHES] for value in pair.r.ancestors()}
+    notes = {pair.r: pair for pair in namesakes if pair.r not in matches.of and pair.r not in behind_a_fault}
     return Found(search, list(notes.values()), tracer.equal if tracer else [])
 
 

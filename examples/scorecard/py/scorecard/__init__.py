@@ -1,0 +1,1 @@
+"""The port of ../r/run.R: `python -m scorecard --out DIR`."""
