@@ -80,10 +80,10 @@ def _cells(value: Any, names: list[str]) -> Cells:
     if isinstance(value, pd.Series | pd.DataFrame) and not pd.api.types.is_integer_dtype(value.index):
         value = value.sort_index(key=lambda index: index.astype(str))
         return [*map(str, value.index), *_cells(value.reset_index(drop=True), names)]
-    if hasattr(value, "columns") or isinstance(value, dict):
-        keys = list(getattr(value, "columns", value))
-        names += map(str, keys)
-        return [cell for key in keys for cell in _cells(value[key], names)]
+    if type(value).__name__ in ("DataFrame", "dict"):
+        names += map(str, getattr(value, "columns", value))
+        items = [item for _, item in value.items()] if hasattr(value, "items") else value.get_columns()
+        return _cells(items, names)
     if isinstance(value, list | tuple):
         return [cell for item in value for cell in _cells(item, names)]
     if hasattr(value, "__array__"):

@@ -62,7 +62,7 @@ log_globals <- function() {
   for (name in ls(.GlobalEnv)) {
     value <- get(name, .GlobalEnv)
     # assign(), load() and eval() show only in their effect.
-    unexplained <- !exists(name, last_assigned, inherits = FALSE) || !identical(value, last_assigned[[name]])
+    unexplained <- !name %in% counters && has_changed(name)
     log_variable(top, name, value, content_of(value), unexplained = unexplained, idle = !holds_data(value))
   }
   log_snapshots(top)
@@ -99,6 +99,11 @@ log_snapshots <- function(frame) {
   }
 }
 
+has_changed <- function(name) {
+  !exists(name, last_assigned, inherits = FALSE) || !identical(.GlobalEnv[[name]], last_assigned[[name]])
+}
+
+counters <- NULL
 globals_known <- 0L
 steps_seen <- 0L
 
@@ -107,14 +112,14 @@ note_globals <- function() {
   ran <- vapply(steps[seq_len(length(steps) - steps_seen) + steps_seen], function(step) step[3], 0)
   steps_seen <<- length(steps)
   own <- statements[unique(ran)]
+  counters <<- union(counters, unlist(lapply(Filter(function(statement) statement$counter, own), `[[`, "assigns")))
   told <- unique(as.character(unlist(lapply(own, `[`, c("assigns", "changes", "outer")))))
   told <- told[vapply(told, exists, NA, envir = .GlobalEnv, inherits = FALSE)]
   added <- sum(!vapply(told, exists, NA, envir = last_assigned, inherits = FALSE))
-  hidden <- any(c("load", "assign", "list2env", "eval", "data", "sys.source") %in% unlist(lapply(own, `[[`, "uses")))
+  hidden <- any(c("load", "assign", "list2env", "eval", "data", "sys.source") %in% unlist(lapply(own, `[[`, "calls")))
   if (hidden || length(.GlobalEnv) != globals_known + added) {
-    is_new <- function(name) !exists(name, last_assigned, inherits = FALSE) || !identical(.GlobalEnv[[name]], last_assigned[[name]])
-    found <- setdiff(ls(.GlobalEnv, sorted = FALSE), c(told, if (!hidden) names(last_assigned)))
-    found <- found[vapply(found, is_new, NA)]
+    found <- setdiff(ls(.GlobalEnv, sorted = FALSE), c(told, counters, if (!hidden) names(last_assigned)))
+    found <- found[vapply(found, has_changed, NA)]
     if (length(found) && length(ran)) log_event("assigned", top, names = I(found), by = ran[length(ran)])
     told <- c(told, found)
   }
