@@ -44,7 +44,7 @@ class ConfusionMatrix:
     mode: str
 
     def __repr__(self) -> str:
-        parts = [self.table, self.overall, self.by_class.T.drop(HIDDEN[self.mode])]
+        parts: list[Any] = [self.table, self.overall, self.by_class.T.drop(HIDDEN[self.mode])]
         texts = [part.to_string(float_format="{:.4g}".format) for part in parts]
         positive = [f"'Positive' Class : {self.positive}"] * (len(self.table) == 2)
         return "\n\n".join(["Confusion Matrix and Statistics", *texts, *positive])

@@ -1,5 +1,6 @@
 """caret's `trainControl`."""
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,14 +26,14 @@ class TrainControl:
 
     method: str
     number: int
-    repeats: int
+    repeats: float  # NaN, as in R, where it has no meaning
     p: float
     index: Any
     index_out: Any
     seeds: Sequence[Any] | None
     class_probs: bool
     summary_function: SummaryFunction
-    save_predictions: str
+    save_predictions: bool | str
     return_resamp: str
     allow_parallel: bool
 
@@ -77,6 +78,8 @@ def train_control(
     one_of(method, (*SCHEMES, "none"), "method")
     if repeats is not None and method != "repeatedcv":
         warnings.warn("`repeats` has no meaning for this resampling method.", RWarning, stacklevel=2)
+    if repeats is None and method == "repeatedcv":
+        repeats = 1
     one_of(save_predictions, (False, True, "none", "all", "final"), "save_predictions")
     one_of(return_resamp, ("final", "all", "none"), "return_resamp")
     one_of(class_probs, (False, True), "class_probs")
@@ -87,14 +90,14 @@ def train_control(
     return TrainControl(
         method=method,
         number=whole_number((10 if "cv" in method else 25) if number is None else number, "number", 1, MOST_RESAMPLES),
-        repeats=whole_number(1 if repeats is None else repeats, "repeats", 1, MOST_RESAMPLES),
+        repeats=math.nan if repeats is None else whole_number(repeats, "repeats", 1, MOST_RESAMPLES),
         p=p,
         index=index,
         index_out=index_out,
         seeds=seeds,
         class_probs=bool(class_probs),
         summary_function=summary_function,
-        save_predictions=save_predictions if isinstance(save_predictions, str) else ("none", "all")[save_predictions],
+        save_predictions=save_predictions,
         return_resamp=return_resamp,
         allow_parallel=bool(allow_parallel),
     )

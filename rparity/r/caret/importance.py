@@ -32,6 +32,6 @@ def var_imp(fit: Any, scale: bool = True) -> pd.DataFrame:
     table = method_named(fit.method).importance(fit.final_model)
     if not scale:
         return table
-    above_least = table - table.min(axis=None)
+    above_least = table - np.fmin.reduce(table.to_numpy(), axis=None)
     with np.errstate(invalid="ignore"):
-        return above_least / above_least.max(axis=None) * 100
+        return above_least / np.fmax.reduce(above_least.to_numpy(), axis=None) * 100

@@ -81,7 +81,7 @@ class PreProcess:
 
     @classmethod
     def learn(cls, steps: tuple[str, ...], x: pd.DataFrame, warn: bool = False) -> "PreProcess":
-        numbers = {name: doubles(column) for name, column in x.items() if steps and column.dtype.kind in "iuf"}
+        numbers = {str(name): doubles(column) for name, column in x.items() if steps and column.dtype.kind in "iuf"}
         mean = std = None
         if "center" in steps:
             mean = pd.Series({name: statistics.mean(values, na_rm=True) for name, values in numbers.items()})

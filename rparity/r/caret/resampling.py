@@ -30,7 +30,7 @@ def _partitions(y: Any, control: "TrainControl", stream: Generator) -> NamedRows
 SCHEMES: dict[str, Callable[[Any, "TrainControl", Generator], NamedRows]] = {
     "boot": lambda y, control, stream: create_resample(y, control.number, generator=stream),
     "cv": lambda y, control, stream: create_folds(y, control.number, return_train=True, generator=stream),
-    "repeatedcv": lambda y, control, stream: create_multi_folds(y, control.number, control.repeats, stream),
+    "repeatedcv": lambda y, control, stream: create_multi_folds(y, control.number, int(control.repeats), stream),
     "LGOCV": _partitions,
     "LOOCV": lambda y, control, stream: create_folds(y, len(y), return_train=True, generator=stream),
 }

@@ -60,7 +60,7 @@ def result_tables(
         resample = _from_one(scores)
     elif scores is not None and control.return_resamp == "final":
         resample = _from_one(scores[scores[parameter] == best].drop(columns=parameter))
-    if control.save_predictions != "none" or scores is None:
+    if control.save_predictions not in (False, "none") or scores is None:
         kept = [each for each in holdouts if control.save_predictions != "final" or each.value == best]
         pred = _from_one(
             pd.concat(each.rows.assign(**{parameter: each.value, RESAMPLE: each.resample}) for each in kept)
@@ -79,9 +79,9 @@ def _mean_scores(scores: pd.DataFrame, parameter: str) -> pd.DataFrame:
     """For each value, ascending: each score's mean over the resamples that have it, then each one's sd."""
     if scores.isna().any(axis=None):
         warnings.warn("There were missing values in resampled performance measures.", RWarning, stacklevel=4)
-    rows = []
+    rows: list[dict[Any, Any]] = []
     for value, group in scores.drop(columns=RESAMPLE).groupby(parameter):
-        known = {name: column.dropna().to_numpy() for name, column in group.drop(columns=parameter).items()}
+        known = {str(name): column.dropna().to_numpy() for name, column in group.drop(columns=parameter).items()}
         means = {name: long_mean(values) for name, values in known.items()}
         rows.append({parameter: value, **means, **{f"{name}SD": statistics.sd(known[name]) for name in known}})
     return _from_one(pd.DataFrame(rows))

@@ -152,7 +152,7 @@ def _grid(tuning: Tuning, given: Any, length: int | None, is_resampled: bool, st
         columns = dict(given) if isinstance(given, Mapping | pd.DataFrame) else {}
         if [str(name).removeprefix(".") for name in columns] != [parameter]:
             raise InputError(f"tune_grid must be a data frame or a dict with the one column {parameter!r}.")
-        values = np.ravel(*columns.values()).tolist()
+        values = np.ravel(next(iter(columns.values()))).tolist()
         if not values or pd.isna(values).any():
             raise InputError(f"tune_grid must have some values of {parameter}, and none missing.")
     values = list(dict.fromkeys(values))

@@ -114,7 +114,7 @@ def _training(predictors: Sequence[Vector], response: Vector | Classes, weights:
     values[[vector.kind == "ordered" for vector in predictors]] += 1
     level_counts = np.array([len(vector.levels) * (vector.kind != "ordered") for vector in predictors], np.int64)
     order_lines = np.where(level_counts > 0, DATA_ORDER, np.cumsum(level_counts == 0)).astype(np.int64)
-    has_missing, classes = np.isnan(values).any(axis=1), response if isinstance(response, Classes) else None
+    has_missing, classes = np.asarray(np.isnan(values).any(axis=1)), response if isinstance(response, Classes) else None
     split_scales, risk_scales = classes.scales(weights) if classes else (np.empty(0), np.empty(0))
     return Training(
         values=values,

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ MOST_LEAVES = 200
 INCHES_A_LEAF, INCHES_A_LEVEL = 1.35, 1.35
 LABEL_WIDTH, LABEL_LINES = 20, 3
 # Users' labels are text, never matplotlib's mathematics.
-TEXT = {"ha": "center", "va": "center", "fontsize": 8, "parse_math": False}
+TEXT: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8, "parse_math": False}
 
 
 def draw_tree(

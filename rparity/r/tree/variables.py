@@ -79,4 +79,4 @@ def _kept_rows(terms: Terms, variables: list[Vector], weights: Doubles | None, n
     if na_action == "fail" and missing.any():
         label = (*terms.variable_labels, "weights")[int(missing.any(axis=1).argmax())]
         raise InputError(f'{label} has missing values, which na_action="fail" refuses.')
-    return ~missing.any(axis=0)
+    return np.asarray(~missing.any(axis=0))
