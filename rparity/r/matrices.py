@@ -101,6 +101,8 @@ def _columns(x: Any, name: str) -> Doubles:
     if isinstance(x, pd.DataFrame):
         lines = [doubles(column, f"The column {label!r} of {name}") for label, column in x.items()]
         return np.array(lines).reshape(x.shape[::-1])
+    if hasattr(x, "columns"):
+        raise InputError(f"{name} must be a data frame of pandas, not of another library. Convert it first.")
     values = doubles(x, name)
     if np.ndim(x) > 2:
         raise InputError(f"{name} must be a vector or a matrix, not an array of {np.ndim(x)} dimensions.")

@@ -7,7 +7,9 @@ from functools import partial
 from os import PathLike
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rparity.errors import InputError, NotPortedError, RWarning, suggestion
 from rparity.r.arguments import whole_number
@@ -76,7 +78,7 @@ def read_csv(
     missing = {na_strings} if isinstance(na_strings, str) else set(na_strings)
     columns = {}
     for position, (name, kind) in enumerate(zip(names, classes, strict=True)):
-        codes, marked = pd.factorize(cells[:, position])
+        codes, marked = _distinct(cells[:, position].tolist())
         texts = [None if (cell := text_of[position](field)) in missing else cell for field in marked]
         if kind in NUMBER_CLASSES and any(QUOTE_MARK in field for field in marked):
             raise InputError(f"Column {name!r} has quoted values, so its class cannot be set to {kind}.")
@@ -108,6 +110,12 @@ def read_csv2(
         options: The other arguments of `read_csv`.
     """
     return read_csv(file, header, sep, quote, dec, **options)
+
+
+def _distinct(fields: list[str]) -> tuple[NDArray[np.intp], list[str]]:
+    """As `pd.factorize`, which in pandas 2.2 takes all texts with our marks in them for one."""
+    positions = {field: position for position, field in enumerate(dict.fromkeys(fields))}
+    return np.fromiter(map(positions.__getitem__, fields), np.intp, len(fields)), list(positions)
 
 
 def _check_marks(sep: str, dec: str) -> None:

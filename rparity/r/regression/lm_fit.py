@@ -10,7 +10,7 @@ from scipy import special
 
 from rparity.errors import NotPortedError
 from rparity.r import statistics
-from rparity.r.arguments import Doubles, one_of
+from rparity.r.arguments import Doubles, choice, one_of
 from rparity.r.regression import messages
 from rparity.r.regression.limits import chosen_columns, limits_table, student_labels, tails_of
 from rparity.r.regression.linear_fit import LinearFit
@@ -143,7 +143,7 @@ class LmFit(LinearFit):
         if type == "terms":
             raise NotPortedError("predict with type='terms' is not ported.")
         one_of(type, ("response",), "type")
-        one_of(interval, ("none", "confidence", "prediction"), "interval")
+        interval = choice(interval, ("none", "confidence", "prediction"), "interval")
         is_plain = interval == "none" and not se_fit
         if is_plain and newdata is None and self.training is None:
             return self.fitted_values
