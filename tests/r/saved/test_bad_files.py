@@ -117,10 +117,11 @@ def test_a_small_file_that_unpacks_to_much_is_measured_before_it_is_kept(pack, r
     vector = pack(words(DOUBLES, 100_000) + bytes(800_000))  # packed streams may follow one another
     assert [len(each) for each in read(pack(rds(words(LIST, 5))) + vector * 5)] == [100_000] * 5
     monkeypatch.setattr(container, "MAX_UNPACKED_BYTES", 40_000_000)
+    content = pack(rds(words(LIST, 60))) + vector * 60
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="40,000,000 bytes after decompression"):
-            read(pack(rds(words(LIST, 60))) + vector * 60)
+            read(content)
         assert tracemalloc.get_traced_memory()[1] < 30_000_000
     finally:
         tracemalloc.stop()
