@@ -117,5 +117,5 @@ def test_a_table_is_one_data_frame():
     assert not any(map(is_saved_file, [b"", b"X\n1\n2\n", b"A\n2\n3\n", b"\x1f\x8b"]))
     with pytest.raises(InputError, match=r"m\.rds: It holds an object of class 'glm'"):
         read_data_frame((SAVED / "r-4.2" / "glm.rds").read_bytes(), "m.rds")
-    with pytest.raises(InputError, match=r"5 data frames \(frame, some_rows"):
+    with pytest.raises(InputError, match=r"7 data frames \(frame, some_rows"):
         read_data_frame((SAVED / "r-3.3" / "objects.RData").read_bytes(), "w.RData")
