@@ -57,7 +57,8 @@ class Column:
         return self.type in ("date", "time")
 
     def take(self, positions: NDArray[np.intp] | slice) -> Column:
-        cells = self.cells[positions]
+        by_number = isinstance(positions, np.ndarray) and positions.dtype.kind == "i"
+        cells = self.cells.take(positions) if by_number else self.cells[positions]
 
         def taken(numbers: Numbers | None) -> Numbers | None:
             if numbers is None or (numbers.size and numbers.strides == (0,)):

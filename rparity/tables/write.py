@@ -1,16 +1,21 @@
 """Write a table back with more columns, in a form that a spreadsheet opens safely."""
 
+from __future__ import annotations
+
 import csv
 import io
 import math
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rparity.tables.source import TextSource
 from rparity.tables.spelling import is_number
-from rparity.tables.table import Table
+
+if TYPE_CHECKING:
+    from rparity.tables.table import Table
 
 FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 

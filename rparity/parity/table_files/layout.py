@@ -73,6 +73,7 @@ def _has_dressed_number(row: list[str]) -> bool:
         any(NUMBER[mark].fullmatch(cell) for mark in NUMBER)
         and not any(p.fullmatch(cell) for p in PLAIN_NUMBER.values())
         for cell in row
+        if not PLAIN_NUMBER["."].fullmatch(cell)
     )
 
 
@@ -91,11 +92,13 @@ def _number_columns(rows: Sequence[list[str]]) -> list[int]:
 
 def _labels_numbers(below: list[list[str]]) -> bool:
     """Whether the second row has words above all the numbers, and so is the header, or a second one."""
-    numbers = _number_columns(below[1:])
+    numbers = [] if any(map(is_number, below[0][1:])) else _number_columns(below[1:])
     return len(numbers) > 1 and all(is_word(below[0][k]) for k in numbers)
 
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool | None:
+    if all(map(is_word, first)):
+        return True
     numbers = _number_columns(below or [first])
     if not first[0] or not numbers or any(is_word(first[k]) for k in numbers):
         return True

@@ -47,7 +47,8 @@ def _as_numbers(texts: pl.Series, decimal: str) -> pl.Series | None:
             numbers = spelt.cast(dtype, strict=False)
             if numbers.null_count() == texts.null_count():
                 too_long = dtype == pl.Float64 and spelt.str.contains(r"^\d{17,}$").all() and numbers.count()
-                return None if too_long or spelt.str.contains(CODE).any() else numbers
+                may_be_codes = spelt.filter(spelt < "1")
+                return None if too_long or may_be_codes.str.contains(CODE).any() else numbers
     return None
 
 
@@ -82,7 +83,7 @@ def _last_digit(cells: Numbers, head: Sequence[str]) -> Numbers | None:
     digits = max((len(text.replace(".", "").lstrip("-0")) for text in mantissas if "." in text), default=1)
     if _are_multiples(cells, 1.0):
         return None
-    largest = max(np.nanmax(cells), -np.nanmin(cells))
+    largest = max(cells.max(), -cells.min())
     decades = np.floor(np.log10(largest if np.isfinite(largest) else np.abs(cells[np.isfinite(cells)]).max()))
     while decimals + decades < FULL_DIGITS and not _are_multiples(cells, 10.0**-decimals):
         decimals += 1
@@ -102,5 +103,12 @@ def _steps(cells: Numbers, digits: int) -> Numbers:
 
 def _are_multiples(cells: Numbers, step: float) -> bool:
     """Of the finite cells. A block at a time, which stays in the processor's cache."""
-    blocks = (np.abs(cells[start : start + BLOCK_CELLS] / step) for start in range(0, cells.size, BLOCK_CELLS))
-    return not any(np.any(np.abs(counts - np.rint(counts)) > 1e-15 * counts) for counts in blocks)
+    scale = float(f"{1 / step:.0e}")
+    for start in range(0, cells.size, BLOCK_CELLS):
+        block = cells[start : start + BLOCK_CELLS]
+        counts = block * scale
+        if not np.array_equal(np.rint(counts) / scale, block) and np.any(
+            np.abs(counts - np.rint(counts)) > 1e-15 * np.abs(counts)
+        ):
+            return False
+    return True

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -63,9 +65,9 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
     samples = [[cell for cell in cells if cell and cell not in markers] for cells in zip(*layout.rows, strict=True)]
     # Fractions are parsed as they are read. Whole numbers may be codes, so their text is looked at first.
     fractions = [k for k, cells in enumerate(samples) if decimal == "." and len(markers) == 1 and _are_fractions(cells)]
-    source = _with_quoted_na_marked(path, layout.separator)
+    source: Path | bytes = path
 
-    def read(has_header: bool, parsed: Sequence[int] = ()) -> pl.DataFrame:
+    def read(has_header: bool, parsed: Sequence[int] = (), with_na: Sequence[int] = ()) -> pl.DataFrame:
         names = [f"column_{k + 1}" for k in range(len(layout.first))]
         return pl.read_csv(
             source,
@@ -73,7 +75,7 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
             skip_rows=has_header,
             separator=layout.separator,
             schema=dict.fromkeys(names, pl.String) | {names[k]: pl.Float64 for k in parsed},
-            null_values={names[k]: "NA" for k in parsed} or None,
+            null_values={names[k]: "NA" for k in with_na} or None,
             glob=False,
             raise_if_empty=False,
         )
@@ -92,11 +94,17 @@ def _read_plain(path: Path, layout: Layout, options: ReadOptions, like: Frame | 
         return _frame(layout.first if has_header else [""] * len(found), found, has_header and not layout.first[0])
 
     has_header = likely_has_header(layout) if layout.has_header is None else layout.has_header
-    try:
-        table = read(has_header, fractions)
-    except pl.exceptions.ComputeError:
-        table = read(has_header)
+    table = None
+    # Looking out for NA slows the parser by a third, so it does so at once only if the first rows have one.
+    for with_na in [fractions] if any("NA" in row for row in layout.rows) else [(), fractions]:
+        with suppress(pl.exceptions.ComputeError):
+            table = read(has_header, fractions, with_na) if table is None else table
+    table = read(has_header) if table is None else table
     TO_COMPARE.check(path.name, *table.shape)
+    texts = (column for column in table if column.dtype == pl.String)
+    if any((column == "NA").any() for column in texts) and (marked := _with_quoted_na_marked(path, layout.separator)):
+        source = marked
+        table = read(has_header)
     others = [typed(read(not has_header).get_columns(), not has_header)] if layout.has_header is None else []
     empty = pl.all_horizontal(pl.all().is_null())
     if (
@@ -117,7 +125,7 @@ def _are_fractions(cells: list[str]) -> bool:
 
 
 def _from_text(texts: pl.Series, decimal: str, markers: Sequence[str], like: Frame | None) -> Column:
-    absent = texts.is_in([*markers, "", QUOTED_NA]).fill_null(False)
+    absent = reduce(or_, (texts.eq_missing(marker) for marker in (*markers, "", QUOTED_NA)))
     if not absent.any():
         return typed_column(texts, decimal, like)
     column = typed_column(texts.set(absent, None), decimal, like)
@@ -127,11 +135,11 @@ def _from_text(texts: pl.Series, decimal: str, markers: Sequence[str], like: Fra
     return replace(column, spelt_na=bare.to_numpy().astype(float)) if column.is_text and bare.any() else column
 
 
-def _with_quoted_na_marked(path: Path, separator: str) -> Path | bytes:
+def _with_quoted_na_marked(path: Path, separator: str) -> bytes | None:
     """R writes the text NA, Namibia's code, in quotation marks, and a missing value without."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         if content.find(b'"NA"') < 0:
-            return path
+            return None
         edge = re.escape(separator.encode()) + rb"\r\n"
         return re.sub(rb'(?<![^%s])"NA"(?![^%s])' % (edge, edge), QUOTED_NA.encode(), content)
 

@@ -45,8 +45,7 @@ def column_of(series: pl.Series, like: Frame | None = None) -> Column | None:
 
 def _cells(series: pl.Series) -> Numbers:
     cells = series.cast(pl.Float64).to_numpy()
-    absent = np.isnan(cells)
-    return np.where(absent, NA, cells) if absent.any() else cells
+    return np.where(np.isnan(cells), NA, cells) if cells.size and np.isnan(cells.min()) else cells
 
 
 def _whole(series: pl.Series) -> Column:
@@ -68,6 +67,9 @@ def _text(texts: pl.Series, is_factor: bool, like: Frame | None) -> Column:
             return Column("factor" if is_factor else "text", np.arange(1.0, len(texts) + 1), known)
     else:
         labels = pl.DataFrame({"label": known})
+    if len(known) <= MANY_LABELS:
+        codes = texts.cast(pl.Enum(known), strict=False).to_physical()
+        return Column("factor" if is_factor else "text", _cells(codes.cast(pl.Float64) + 1), known)
     coded = _coded(table, labels)
     new = coded.filter(pl.col("code").is_null() & (pl.col("label") != "")).select("label").unique(maintain_order=True)
     codes = coded["code"].fill_null(_coded(table, new)["code"] + len(known)) if new.height else coded["code"]
