@@ -11,7 +11,7 @@ from pandas.api import types
 from rparity.errors import InputError, NotPortedError, RWarning
 from rparity.r import statistics
 from rparity.r.arguments import Doubles, doubles, one_of
-from rparity.r.factors import as_factor
+from rparity.r.factors import as_factor, as_vector
 from rparity.r.formula.design import INTERCEPT, design_of
 from rparity.r.formula.frame import ModelFrame, as_table, model_frame
 from rparity.r.formula.new_data import new_variables
@@ -59,7 +59,7 @@ def checked_outcome(y: Any, index: pd.Index) -> pd.Series:
         raise InputError(
             f"y needs one value for each of the {len(index):,} rows of x, but has the shape {np.shape(y)}."
         )
-    values = pd.Series(y).array
+    values = as_vector(y, "y")
     if types.infer_dtype(values) == "boolean":
         raise InputError("The outcome must be numeric or a factor, not logical. Use r.factor(y), or factor(y) ~ . .")
     if pd.isna(values).any():

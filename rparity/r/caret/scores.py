@@ -10,7 +10,7 @@ import pandas as pd
 from rparity.errors import InputError
 from rparity.r import statistics
 from rparity.r.arguments import Doubles, doubles
-from rparity.r.factors import as_factor, factor
+from rparity.r.factors import as_factor, as_vector, factor
 from rparity.r.random.splitters import holds_classes
 from rparity.r.roc_curves.curve import roc
 
@@ -28,7 +28,7 @@ def post_resample(pred: Any, obs: Any) -> pd.Series:
         "Accuracy" and "Kappa" for classes. For numbers "RMSE", "Rsquared" and "MAE", where "Rsquared" is the squared
         correlation, and missing if either side is constant.
     """
-    pred, obs = pd.Series(pred).array, pd.Series(obs).array
+    pred, obs = as_vector(pred, "pred"), as_vector(obs, "obs")
     if len(pred) != len(obs):
         raise InputError(f"There are {len(pred):,} predictions for {len(obs):,} outcomes.")
     known = ~pd.isna(pred)

@@ -75,6 +75,13 @@ def test_new_rows_with_a_missing_value_are_left_out(cars):
         fit.predict(new, na_action="fail")
 
 
+def test_text_held_as_objects_is_a_class_too(cars):
+    cars = cars.astype({"cheap": object, "fuel": object})
+    fit = r.train(cars[["weight", "fuel"]], cars["cheap"], "rpart", tr_control=FOLDS)
+    assert fit.levels == ("no", "yes")
+    assert r.post_resample(cars["cheap"], cars["cheap"])["Accuracy"] == 1
+
+
 def test_a_bare_model_has_its_importance_unscaled(cars):
     fit = r.glm("factor(cheap) ~ weight + fuel", cars, "binomial")
     assert_array_equal(r.var_imp(fit)["Overall"], fit.summary().coefficients["z value"].abs()[1:])
