@@ -1,20 +1,17 @@
-"""What recording costs beside the scripts alone: `python benchmarks/recording.py`. Needs R with the scorecard's packages."""
+"""What recording costs beside the scripts alone: `python benchmarks/recording.py`. Needs R with caret and dplyr."""
 
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SCORECARD = Path(__file__).parents[1] / "fixtures" / "audit" / "scorecard"
-RPARITY = (sys.executable, "-m", "rparity")
+from timing import ROOT, RPARITY, cost_of
+
+SCORECARD = ROOT / "fixtures" / "audit" / "scorecard"
 
 
 def seconds(*command: str, cwd: Path) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return cost_of(*command, cwd=cwd).seconds
 
 
 def audit(folder: Path, *arguments: str) -> float:
@@ -41,6 +38,8 @@ with TemporaryDirectory() as name:
     ]
     own, audited = (sorted(times)[1] for times in zip(*runs, strict=True))
     print(f"An audit of two lines, the start-up: {start_up:.1f} s")
-    print(f"The scorecard: {own:.1f} s alone, {audited:.1f} s audited; less start-up, {(audited - start_up) / own:.2f}x")
+    print(
+        f"The scorecard: {own:.1f} s alone, {audited:.1f} s audited; less start-up, {(audited - start_up) / own:.2f}x"
+    )
     for count in (1000, 3000, 9000):
         print(f"An audit of {count:,} variables: {chain_of_variables(Path(name), count):.1f} s")

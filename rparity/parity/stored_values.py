@@ -1,10 +1,13 @@
 """From the entries of values.json to a trace. docs/reference-format.md describes them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from rparity.parity.content import Content, Numbers
+import numpy as np
+
+from rparity.parity.content import Array, Content, Items, Model, Numbers
 from rparity.parity.decoding import decode_content
 from rparity.parity.trace import Kind, Printed, Trace, Value
 from rparity.parity.written_files import read_written_file, shown_to
@@ -22,7 +25,9 @@ def trace_from(entries: Sequence[Entry], long_cells: Numbers, locate: Callable[[
         if entry["content"]["form"] == "function":
             functions.append((str(entry["name"]), frozenset(entry.get("uses", ()))))
         else:
-            values[number] = _value(entry, _content(entry, long_cells, locate), values)
+            values[number] = _value(
+                entry, _without(_content(entry, long_cells, locate), entry.get("from_clock", ())), values
+            )
     return Trace(tuple(values[number] for number in sorted(values)), tuple(functions), whole=True)
 
 
@@ -58,3 +63,12 @@ def _content(entry: Entry, long_cells: Numbers, locate: Callable[[str], Path]) -
         return read_written_file(locate(entry["content"]["path"]))
     content = decode_content(entry["content"], long_cells)
     return shown_to(content, entry["last_digit"]) if "last_digit" in entry else content
+
+
+def _without(content: Content, names: Sequence[str]) -> Content:
+    """Without the columns, items or elements of these names."""
+    if names and isinstance(content, Items) and not isinstance(content, Model):
+        return replace(content, items=tuple((n, _without(item, names)) for n, item in content.items if n not in names))
+    if names and isinstance(content, Array) and (labels := content.names[-1]):
+        return content.take(len(content.shape) - 1, np.flatnonzero([label not in names for label in labels]))
+    return content

@@ -51,3 +51,20 @@ def test_a_missing_or_older_reference_fails_until_the_flag_records_it(pytester, 
         result.stdout.fnmatch_lines([f"*{problem}*--record-r*"])
         pytester.runpytest_inprocess("-k", "faithful", "--record-r").assert_outcomes(passed=1, deselected=2)
         script.write_text(f"{SCRIPT}more <- 1\n")
+
+
+def test_each_value_that_is_given_must_be_compared_in_full_and_no_other_is_asked_for(pytester):
+    (pytester.path / "model.R").write_text(
+        "d <- data.frame(a = 1:2, b = c(0.5, 0.7))\nfit <- lm(b ~ a, d)\nprint(sum(d$b))"
+    )
+    record_script(pytester.path / "model.R", pytester.path / "model.reference")
+    pytester.makepyfile(
+        """
+        def test_whole(r_reference): r_reference("model.R", d={"a": [1, 2], "b": [0.5, 0.7]})
+        def test_a_column_short(r_reference): r_reference("model.R", d={"a": [1, 2]})
+        def test_no_model(r_reference): r_reference("model.R", d={"a": [1, 2], "b": [0.5, 0.7]}, fit=None)
+        """
+    )
+    result = pytester.runpytest_inprocess()
+    result.assert_outcomes(passed=1, failed=2)
+    result.stdout.fnmatch_lines(["`d` could not be compared in full*d$b*", "`fit` could not be compared in full*"])

@@ -118,7 +118,7 @@ def _note_origins(graph: Graph, drafts: list[Draft]) -> None:
         named = (name for name in uses[node] if name[:1].isalpha() or name[:1] in "._")
         draft.facts["uses"] = sorted(set(named) - {draft.facts["name"]})
         draft.facts["from"] = sorted(earlier for earlier in nearest[node] if earlier < number)
-        draft.facts |= {"random": node in random, "unseeded": node.unseeded}
+        draft.facts |= {"random": node in random, "unseeded": node.unseeded, "from_clock": sorted(node.clock_fields)}
 
 
 def _note_files_of_r(graph: Graph, drafts: list[Draft], uses: list[FileUse], output_of_r: FindOutput) -> None:

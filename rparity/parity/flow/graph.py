@@ -28,6 +28,7 @@ class Node:
     unseeded: bool = False
     machine: bool = False
     setting: bool = False
+    clock_fields: frozenset[str] = frozenset()
 
     @property
     def is_function(self) -> bool:
@@ -88,6 +89,7 @@ class Graph:
 
     def add(self, node: Node) -> Node:
         node.unseeded = node.unseeded or any(source.unseeded for source in node.inputs)
+        node.clock_fields = node.clock_fields.union(*(source.clock_fields for source in node.inputs))
         self.nodes.append(node)
         return node
 
@@ -139,7 +141,13 @@ class Graph:
             self.seeded = self.seeded or not (any(s.machine for s in inputs) or "Sys.time" in statement.uses)
         node.unseeded = node.random and not self.seeded
         node.inputs += [found for name in statement.context if (found := self.find(name, frame))]
-        return self.add(node)
+        self.add(node)
+        # A table of results may have a column for the time of the run.
+        for name, code in statement.fields.items():
+            sources = [found for read in code["reads"] if (found := self.find(read, frame))]
+            from_clock = self.is_machine(code["head"], [*code["calls"], *code["reads"]], sources, frame)
+            node.clock_fields = node.clock_fields | {name} if from_clock else node.clock_fields - {name}
+        return node
 
     def is_machine(self, head: str, names: Iterable[str], inputs: list[Node], frame: Frame) -> bool:
         calls = [name for name in names if self.find(name, frame) is None]
@@ -159,7 +167,8 @@ class Graph:
         if frame in self.modules:
             self.module_of[statement.file] = frame
         for name in statement.assigns:
-            self._version(name, step, frame)
+            # A loop's test reads the variable once more after its last turn.
+            self._version(name, step, frame).read = name in statement.context and "while" in statement.uses
         for name in (*statement.changes, *self.changing_calls.pop((frame, event["statement"]), ())):
             earlier = self.find(name, frame)
             # Python changes the object, wherever its name is. R makes a local copy.

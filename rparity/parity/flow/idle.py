@@ -30,7 +30,8 @@ HOUSEKEEPING = _names(
     RNGversion set.seed rm ls data load attach detach sink close file.exists dir.exists dir.create file.create
     file.remove file.copy file.rename unlink list.files dir exists warnings message warning stopifnot makeCluster
     stopCluster registerDoParallel clusterExport clusterEvalQ dbDisconnect dbExecute txtProgressBar setTxtProgressBar
-    trainControl rpart.control glm.control OptionParser make_option write.csv write.table write_csv fwrite saveRDS"""
+    trainControl rpart.control glm.control OptionParser make_option write.csv write.table write_csv fwrite saveRDS
+    setGeneric setMethod setClass setRefClass setValidity plan file url textConnection flush.console"""
 )
 SEEDING = _names("set.seed .Random.seed with_seed local_seed clusterSetRNGStream registerDoRNG")
 # What these give is read by the port in another form, or differs on purpose, as an output folder does.

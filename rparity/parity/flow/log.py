@@ -21,7 +21,7 @@ class Statement:
     """`uses` are all the names in it, `calls` its functions, and `reads` its variables.
 
     Of those, `masked` may mean a column instead. `context` are the variables of the enclosing loops and tests, and
-    `head` is the outermost call of its value.
+    `head` is the outermost call of its value. `fields` are the columns and items that it makes, each with its names.
     """
 
     file: int
@@ -37,6 +37,7 @@ class Statement:
     outer: list[str] = field(default_factory=list)
     parameters: list[str] = field(default_factory=list)
     arguments: dict[str, list[str]] = field(default_factory=dict)
+    fields: dict[str, dict[str, Any]] = field(default_factory=dict)
     defines: str | None = None
     head: str = ""
     counter: bool = False

@@ -57,7 +57,7 @@ class Prints:
     def _of_r(self, event: Event) -> Print | None:
         if is_idle(event["head"], event["uses"]) or event["head"] in MACHINE:
             return None
-        node, source = self.graph.node_of[event["time"]], self.graph.log.source(event["place"])
+        node, source = self.graph.node_of[event["time"]], self.graph.log.source(event.get("place"))
         fixed = [text for piece in event["pieces"] for text in _listed(piece.get("text"))]
         contents = [event["content"]] if "content" in event and not is_empty_list(event["content"]) else []
         facts = {"name": self._name(event["code"], source), **source}

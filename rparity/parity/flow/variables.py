@@ -47,7 +47,7 @@ class Variables:
 
     def _checkpoint(self, event: Event, node: Node) -> Draft:
         self.visits[event["name"]] += 1
-        facts = {"name": event["name"], "kind": "checkpoint", **self.graph.log.source(event["place"])}
+        facts = {"name": event["name"], "kind": "checkpoint", **self.graph.log.source(event.get("place"))}
         facts |= {"visit": self.visits[event["name"]], "result": self.graph.log.is_r, "content": event["content"]}
         return Draft(node, event["time"], facts)
 

@@ -39,6 +39,7 @@ class Judge:
         for value in self.results:
             self.by_name.setdefault(value.name, []).append(value)
         self.copies = Copies(matches)
+        self.files_read = {name for value in matches.python.values for name in value.r_files}
         self.known: dict[Value, Standing] = {}
 
     def standings(self) -> list[tuple[Value, Standing]]:
@@ -115,7 +116,7 @@ class Judge:
 
     def _through_its_use(self, file: Value) -> Standing | None:
         """A file that the port reads is covered by a covered result that is computed from it."""
-        read = {name for value in self.matches.python.values for name in value.r_files}
+        read = self.files_read
         for result in self.results if file.r_files & read else ():
             standing = self.of(result)
             computed = (self.copies.is_computed_from(pair, file) for pair in standing.pairs)

@@ -9,7 +9,7 @@ from rparity.parity.matching.by_words import Prints
 from rparity.parity.matching.copies import Copies
 from rparity.parity.matching.pairs import Matches, Pair
 from rparity.parity.matching.tracing import Tracer
-from rparity.parity.trace import Value
+from rparity.parity.trace import Trace, Value
 
 MAX_LIKENESS_SEARCHES = 50
 
@@ -41,7 +41,8 @@ def pair_traces(matches: Matches, guessing: bool) -> Found:
         value for value in wanted if value.printed and value.printed.computed and not value.printed.is_line
     )
     namesakes = [pair for pair in namesakes if matches.is_open(pair.r) and not matches.is_taken(pair.python)]
-    unmet = [value for value in wanted if matches.is_open(value) and _needs_its_own(value, matches)]
+    needing = _needing_their_own(matches.r)
+    unmet = [value for value in wanted if matches.is_open(value) and value in needing]
     tracer = None
     if unmet or namesakes or any(pair.r.made_from for pair in _differing(matches)):
         tracer = Tracer(matches, search)
@@ -62,15 +63,15 @@ def _wanted(matches: Matches) -> list[Value]:
     return [v for v in matches.r.values if v.is_result or v in shown or (v.kind == "variable" and matches.r.whole)]
 
 
-def _needs_its_own(value: Value, matches: Matches) -> bool:
-    """Whether it is a result, or shown in full, so that a port which differs in it fails."""
-    if value.is_result:
-        return value.printed is None or value.printed.computed
-    shown_in = [other for other in matches.r.values if other.printed and value in other.printed.shows]
-    in_full = any(other.printed and not other.printed.glance for other in shown_in)
-    return bool(shown_in) and (
-        not value.feeds or isinstance(value.content, Model) or (in_full and isinstance(value.content, Frame))
-    )
+def _needing_their_own(r: Trace) -> set[Value]:
+    """The results, and the variables that are shown where nothing else would cover them or they are seen in full."""
+    needing = {value for value in r.values if value.is_result and (value.printed is None or value.printed.computed)}
+    for printed in (value.printed for value in r.values if value.printed):
+        for shown in printed.shows:
+            in_full = isinstance(shown.content, Model) or (isinstance(shown.content, Frame) and not printed.glance)
+            if in_full or not shown.feeds:
+                needing.add(shown)
+    return needing
 
 
 def _pair_the_unmet(

@@ -34,12 +34,7 @@ pieces_shown <- function(expression, env, how = "whole") {
   if (length(inner) && !"computed" %in% vapply(inner, function(piece) piece$how, "")) inner else computed(expression)
 }
 
-names_of <- function(parts) if (is.null(names(parts))) character(length(parts)) else names(parts)
-
-computed <- function(expression) {
-  list(list(how = "computed", reads = I(as.character(unique(names(variables_read(expression))))),
-            calls = I(as.character(calls_in(expression))), head = called(expression)))
-}
+computed <- function(expression) list(c(list(how = "computed"), describe_code(expression)))
 
 is_own_function <- function(name, env) {
   found <- if (nzchar(name)) get0(name, env, mode = "function")

@@ -46,7 +46,7 @@ add_statement <- function(expression, place, context) {
     calls = calls_in(expression), masked = setdiff(names(read), names(read)[!as.logical(read)]), context = context$reads,
     assigns = assigned$whole, changes = assigned$part, outer = assigned$outer, head = called(unpiped(value)),
     counter = called(expression) == "for", constant = assigning && is.name(expression[[2]]) && is_constant(value),
-    expression = expression, place = place
+    fields = lapply(Filter(is.language, fields_made(expression)), describe_code), expression = expression, place = place
   ))
   statements[[length(statements) + 1L]] <<- statement
   length(statements)

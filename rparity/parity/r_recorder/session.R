@@ -30,7 +30,7 @@ statement_json <- function(statement) {
   lists <- c("uses", "calls", "reads", "masked", "context", "assigns", "changes", "outer", "parameters")
   named <- Filter(length, statement[intersect(lists, names(statement))])
   to_json(c(statement[c("file", "line", "last_line", "head", "counter", "constant")], defines = statement$defines,
-            lapply(named, I)))
+            lapply(named, I), Filter(length, statement["fields"])))
 }
 
 finish <- function() {

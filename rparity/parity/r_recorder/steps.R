@@ -121,5 +121,5 @@ places_in <- function(calls) {
 }
 
 place_now <- function(calls) {
-  c(places_in(calls), if (current$running > 0L) list(lines_of(statements[[current$running]]$place)))[[1]]
+  c(places_in(calls), if (current$running > 0L) list(lines_of(statements[[current$running]]$place)), list(NULL))[[1]]
 }

@@ -9,6 +9,7 @@ MASKING <- c("with", "within", "subset", "transform", "aggregate", "mutate", "tr
              "pivot_longer", "pivot_wider", "drop_na", "slice_max", "slice_min", "~", ".")
 # data.table changes these functions' first argument in place.
 IN_PLACE <- c("set", "setDT", "setDF", "setkey", "setkeyv", "setorder", "setorderv", "setnames", "setcolorder")
+BUILDING <- c("list", "c", "cbind", "data.frame", "tibble", "data.table", "mutate", "transform", "summarise", "summarize")
 OWN_SCOPE <- c("local", "with", "within", "quote", "bquote", "substitute", "expression", "test_that")
 
 called <- function(expression) {
@@ -104,6 +105,22 @@ assignments <- function(expression, local = TRUE) {
     for (sort in names(inner)) found[[sort]] <- union(found[[sort]], inner[[sort]])
   }
   found
+}
+
+# The columns and items that the expression names, each with its code: `list(a = 1)`, `mutate(d, a = 1)`, `d$a <- 1`.
+fields_made <- function(expression) {
+  if (!is.call(expression) || called(expression) == "function") return(NULL)
+  parts <- arguments_of(expression)
+  own <- if (called(expression) %in% BUILDING) parts[nzchar(names_of(parts))]
+  if (called(expression) %in% ASSIGNING && called(parts[[1]]) == "$") own <- setNames(parts[2], as.character(parts[[1]][[3]]))
+  c(own, do.call(c, lapply(unname(parts), fields_made)))
+}
+
+names_of <- function(parts) if (is.null(names(parts))) character(length(parts)) else names(parts)
+
+describe_code <- function(expression) {
+  list(head = called(expression), calls = I(as.character(calls_in(expression))),
+       reads = I(as.character(unique(names(variables_read(expression))))))
 }
 
 # One number or text, spelled out.
