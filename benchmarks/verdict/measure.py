@@ -9,6 +9,7 @@ import contextlib
 import io
 import multiprocessing
 import os
+import random
 import shutil
 import sys
 import tomllib
@@ -56,9 +57,9 @@ def prepare(script: Script, folder: Path) -> plain_run.Run:
     return faithful
 
 
-def run_plainly(code: str, script: Script, folder: Path) -> plain_run.Run | None:
+def run_plainly(code: str, script: Script, folder: Path, faithful: plain_run.Run | None = None) -> plain_run.Run | None:
     with TemporaryDirectory() as name, contextlib.chdir(shutil.copytree(folder / "r", Path(name, "r"))):
-        return plain_run.run(code, script)
+        return plain_run.run(code, script, faithful)
 
 
 def audit(code: str, folder: Path) -> str:
@@ -80,7 +81,9 @@ def try_mutant(task: tuple[Script, Path, plain_run.Run, str, str]) -> tuple[str,
     """What the mutant does, and the audit's verdict."""
     script, folder, faithful, kind, code = task
     warnings.simplefilter("ignore")
-    effect = "faithful" if kind == "faithful" else plain_run.judge(run_plainly(code, script, folder), faithful)
+    effect = (
+        "faithful" if kind == "faithful" else plain_run.judge(run_plainly(code, script, folder, faithful), faithful)
+    )
     return effect, audit(code, folder)
 
 
@@ -89,9 +92,10 @@ def main() -> int:
     parser.add_argument("--each", type=int, help="at most this many mutants of each port")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--only", default="", help="the scripts whose names hold this")
+    parser.add_argument("--scripts", type=int, help="only this many of the scripts, drawn by the seed")
     options = parser.parse_args()
-    scripts = [s for s in tomllib.loads((HERE / "scripts.toml").read_text())["script"] if options.only in s["name"]]
+    scripts = tomllib.loads((HERE / "scripts.toml").read_text())["script"]
+    scripts = random.Random(options.seed).sample(scripts, options.scripts or len(scripts))
     # Each mutant gets a process of its own, which where it can is forked from one that has loaded the libraries.
     context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
     context.set_forkserver_preload(PRELOADED)

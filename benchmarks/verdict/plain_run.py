@@ -25,10 +25,11 @@ class Run(NamedTuple):
     results: dict[str, Cells]
     others: dict[str, Cells]
     names: list[str]
+    columns: dict[str, list[str]]
 
 
-def run(code: str, script: dict[str, Any]) -> Run | None:
-    """In the current folder. None where the code raises."""
+def run(code: str, script: dict[str, Any], faithful: Run | None = None) -> Run | None:
+    """In the current folder. None where the code raises. A column beyond those of `faithful` is no result."""
     scope: dict[str, Any] = {"__name__": "__main__"}
     checkpoints: list[Any] = []
     before = {path: path.stat().st_mtime_ns for path in Path().iterdir()}
@@ -47,9 +48,15 @@ def run(code: str, script: dict[str, Any]) -> Run | None:
     if script.get("prints"):
         found["prints"] = [float(number) for number in NUMBER.findall(printed.getvalue())]
     data = {name: value for name, value in scope.items() if not name.startswith("_") and not callable(value)}
-    names: list[str] = []
+    columns = {name: list(value.columns) for name, value in found.items() if isinstance(value, pd.DataFrame)}
+    names = [str(column) for listed in columns.values() for column in listed]
+    for name, expected in faithful.columns.items() if faithful else ():
+        if set(expected) <= set(columns.get(name, ())):
+            found[name] = found[name][expected]
     results = {name: _cells(value, names) for name, value in found.items()}
-    return Run(results, {name: _cells(value, names) for name, value in data.items() if name not in found}, names)
+    return Run(
+        results, {name: _cells(value, names) for name, value in data.items() if name not in found}, names, columns
+    )
 
 
 def judge(mutant: Run | None, faithful: Run) -> str:

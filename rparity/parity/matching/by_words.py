@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from rparity.parity.compare.pieces import Mismatch, Place
 from rparity.parity.content import Array
 from rparity.parity.matching.by_content import ContentSearch
 from rparity.parity.matching.pairs import Basis, Matches, Pair, has_cells
 from rparity.parity.matching.printed_forms import computed_numbers, in_one_form, is_line, shows_too_little
 from rparity.parity.trace import Printed, Value
+from rparity.results.parity import Cell
 
 LOOK_AHEAD = 12
 TOO_FEW_DIGITS = "The port prints too few digits to compare."
@@ -67,6 +69,19 @@ class Prints:
                 if pair := next((pair for pair in self._tried(value, others, "words") if in_step or pair.agrees), None):
                     self.matches.add(pair)
                     del waiting[pair.python]
+            self._extra_turns(ours, waiting)
+
+    def _extra_turns(self, ours: list[Value], waiting: Iterable[Value]) -> None:
+        """A loop that prints R's lines and then more of the same has run too long."""
+        pair = self.matches.of.get(ours[-1]) if ours else None
+        if pair is None or not pair.r.printed or not pair.r.printed.computed:
+            return
+        turns = [value for value in ours if value.name == pair.r.name]
+        extra = [value for value in waiting if value.name == pair.python.name]
+        if extra and len(turns) > 1 and all(value in self.matches.of for value in ours):
+            cell = Cell(path=f"length({pair.r.name})", r=f"{len(turns):,}", python=f"{len(turns) + len(extra):,}")
+            summary = f"R prints this line {cell.r} times and the port {cell.python}"
+            pair.outcome.add(Mismatch(Place(pair.r.name, pair.outcome.rules), summary, cell), pair.r, extra[0])
 
     def _in_step(self) -> None:
         """Where no word tells the numbers apart, only their order does: two that are swapped differ."""
