@@ -34,7 +34,7 @@ def upgraded(entries: list[Entry], script_name: str, script: bytes) -> list[Entr
             machine.add(name)
             entry = {**entry, "content": {"form": "uncaptured", "reason": MACHINE}}
         idle = entry["content"]["form"] == "uncaptured" or CONSTANT.fullmatch(value) or is_idle(head, entry["uses"])
-        facts = {"kind": "checkpoint" if is_checkpoint else "variable", "file": script_name, "code": code}
+        facts: Entry = {"kind": "checkpoint" if is_checkpoint else "variable", "file": script_name, "code": code}
         facts |= {"from": [variables[used] for used in inputs], "result": is_checkpoint or not (idle or name in read)}
         found.append({**entry, **facts})
         if not is_checkpoint:

@@ -108,5 +108,5 @@ def read_port(folder: Path, home: Path, before: FolderState, outputs: OutputsOfR
         files += [UsedFile(use="reads", path=name, sha256=read["sha256"]) for read in use.first_reads[:1]]
         files += [UsedFile(use="writes", path=name, sha256=sha256_of(use.path))] if use.written else []
     versions = json.loads((folder / "session.json").read_bytes())
-    r_files = sorted({name for use in uses if (name := outputs.read_in(use))})
+    r_files = sorted(set(filter(None, map(outputs.read_in, uses))))
     return Port(replace(trace, limits=tuple(limits_reached(log))), files, r_files, versions)

@@ -36,8 +36,8 @@ def _value(entry: Entry, content: Content, values: dict[int, Value]) -> Value:
         raise ValueError(f"unknown kind {entry['kind']!r}")
     printed = None
     if told := entry.get("printed"):
-        lists = {key: tuple(told.get(key, ())) for key in ("fixed", "varying", "roles", "percents")}
-        flags = {key: bool(told.get(key)) for key in ("is_line", "computed", "glance")}
+        lists: Entry = {key: tuple(told.get(key, ())) for key in ("fixed", "varying", "roles", "percents")}
+        flags: Entry = {key: bool(told.get(key)) for key in ("is_line", "computed", "glance")}
         printed = Printed(shows=tuple(values[number] for number in told.get("shows", ())), **flags, **lists)
     return Value(
         str(entry["name"]),

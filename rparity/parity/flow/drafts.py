@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from rparity.parity.flow.graph import Node
+from rparity.parity.flow.nodes import Node
 
 Content = dict[str, Any]
 

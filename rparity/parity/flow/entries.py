@@ -6,8 +6,9 @@ from typing import Any
 
 from rparity.parity.flow.drafts import Draft, uncaptured
 from rparity.parity.flow.files import FileUse
-from rparity.parity.flow.graph import Graph, Node
+from rparity.parity.flow.graph import Graph
 from rparity.parity.flow.log import Log
+from rparity.parity.flow.nodes import Node
 from rparity.parity.flow.outputs import output_drafts
 from rparity.parity.flow.prints import Prints
 from rparity.parity.flow.variables import Variables

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from rparity.parity.flow.drafts import Draft
 from rparity.parity.flow.files import FileUse
-from rparity.parity.flow.graph import Graph, Node
+from rparity.parity.flow.graph import Graph
 from rparity.parity.flow.log import path_from
+from rparity.parity.flow.nodes import Node
 
 # Plots, documents, logs and code.
 NOT_DATA = {

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rparity.parity.flow.drafts import Content, Draft, is_empty_list, is_text, uncaptured, vector
-from rparity.parity.flow.graph import Graph, Node
+from rparity.parity.flow.graph import Graph
 from rparity.parity.flow.idle import MACHINE, is_idle
 from rparity.parity.flow.log import Event, one_line
+from rparity.parity.flow.nodes import Node
 from rparity.parity.flow.sentences import Digits, Token, tokens_of
 
 MAX_NAME_LENGTH = 60

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from rparity.parity.flow.drafts import Content, Draft, is_empty_list, is_text, uncaptured
-from rparity.parity.flow.graph import Frame, Graph, Node
+from rparity.parity.flow.graph import Graph
 from rparity.parity.flow.log import Event
+from rparity.parity.flow.nodes import Frame, Node
 
 COUNTER, MACHINE = "a loop's counter", "it comes from the clock or the machine"
 

@@ -37,8 +37,8 @@ def pair_top_level(matches: Matches) -> None:
         once = r_sort != python_sort
         r_open = [group for group in _of_sort(r_groups, r_sort, once) if group[0] not in matches.of]
         python_open = [group for group in _of_sort(python_groups, python_sort, once) if group[0] not in matches.taken]
-        names = ([group[0].name for group in groups] for groups in (r_open, python_open))
-        for left, right in match_names(*names, VARIABLE_SPELLINGS).items():
+        r_names, python_names = ([group[0].name for group in groups] for groups in (r_open, python_open))
+        for left, right in match_names(r_names, python_names, VARIABLE_SPELLINGS).items():
             matches.add(matches.compare(r_open[left], python_open[right], "name"))
 
 

@@ -29,7 +29,7 @@ def library_folders() -> list[str]:
 class FileWatcher:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.libraries = tuple(str(Path(folder)) + os.sep for folder in (*library_folders(), recording.folder))
+        self.libraries = tuple(str(Path(folder)) + os.sep for folder in (*library_folders(), str(recording.folder)))
         self.touched: dict[str, tuple[Any, ...]] = {}
         self.hashes: dict[tuple[str, str], str] = {}
         self.expanduser = os.path.expanduser
@@ -52,7 +52,8 @@ class FileWatcher:
 
     def watched(self, expand: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def expanduser(path: Any) -> Any:
-            expanded, frame, callers = expand(path), sys._getframe(), []
+            expanded, frame = expand(path), sys._getframe()
+            callers: list[str] = []
             while frame.f_back and len(callers) < CALLERS_ASKED:
                 frame = frame.f_back
                 callers.append(frame.f_code.co_name * self.is_library(frame.f_code.co_filename))
