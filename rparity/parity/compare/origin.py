@@ -15,6 +15,7 @@ from rparity.parity.trace import Value
 
 MAX_ANCESTORS = 60
 MAX_COLUMNS = 200
+WRITTEN_ROUNDING = 1e-14
 WORD = re.compile(r"[^\W\d_][\w.]*")
 CALL = re.compile(r"([^\W\d_][\w.]*)\s*\(")
 QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
@@ -59,6 +60,11 @@ class Origin:
                     beside = (_defined(value.statement, word) for word in set(WORD.findall(found)) - {step})
                     return "; ".join([found, *sorted(filter(None, beside))])
         return None
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether `code` is about these cells alone, and not about the other parts of their value too."""
+        return not self.steps or self._definition is not None
 
     @cached_property
     def code(self) -> str:
@@ -151,9 +157,10 @@ def _defined(code: str, name: str) -> str:
 
 
 def _are_the_same(a: Content | None, b: Content) -> bool:
-    return (
-        isinstance(a, Array) and isinstance(b, Array) and np.array_equal(a.column.cells, b.column.cells, equal_nan=True)
-    )
+    """To the digits that a written file keeps."""
+    if not isinstance(a, Array) or not isinstance(b, Array) or a.shape != b.shape:
+        return False
+    return np.allclose(a.column.cells, b.column.cells, rtol=WRITTEN_ROUNDING, atol=0, equal_nan=True)
 
 
 def end_of_argument(code: str, start: int, stops: str = ",;") -> int:

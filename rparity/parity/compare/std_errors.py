@@ -7,7 +7,7 @@ import numpy as np
 from rparity.parity.compare.noise import TAILS, is_p_value
 from rparity.parity.compare.origin import SUBTRACTION, Origin, number_columns, origin_of
 from rparity.parity.compare.pieces import Strip
-from rparity.parity.content import Array, Model, Numbers
+from rparity.parity.content import Array, Items, Model, Numbers
 from rparity.parity.rules import STD_ERROR_RTOL, STD_ERRORS
 
 FITTERS = {"glm", "glm.nb", "glm.fit"}
@@ -22,6 +22,12 @@ SETTLED = re.compile(
 )
 SETTLED_NAMES = {"Estimate", "estimate", "fit", "aic", "deviance", "null.deviance"}
 ERROR_NAME = re.compile(r"se(\.fit)?|(.*[._])?se|se[._].*|std[._ ]*err.*", re.IGNORECASE)
+# Where the code that made one column of a table cannot be found, its name must tell.
+UNCERTAIN_NAME = re.compile(
+    r"(?<![a-z])([ztp]|sd|ci|lo|hi|[lu][bl]|[lu]c[il]|g?vif|cov)(?![a-z])|pr[(.]|p.?val|stat|wald|chi|err|low|upp|high"
+    r"|conf|bound|%|^X\d|coefficients|vcov|hat|cook|Overall",
+    re.IGNORECASE,
+)
 # An interval's half-width in standard errors: those of 80%, 90%, 95% and 99%, and their usual roundings.
 WIDTHS = np.array([1, 1.2815516, 1.64, 1.645, 1.6448536, 1.959964, 1.96, 2, 2.5758293, 2.576, 2.58, 3])
 SAME_NUMBER = 1e-12
@@ -57,6 +63,9 @@ def inherited(strip: Strip, origin: Origin) -> Numbers:
 def _rests_on_errors(origin: Origin) -> bool:
     if SETTLED_NAMES & set(origin.steps[-1:]):
         return False
+    of_a_table = isinstance(origin.value.content, Items) and len(origin.value.content.items) > 1
+    if of_a_table and not origin.is_narrow and not any(map(_is_named_as_uncertain, origin.steps)):
+        return False
     waiting = [origin]
     for source in waiting:
         if isinstance(source.value.content, Model) and source is not origin:
@@ -70,6 +79,10 @@ def _rests_on_errors(origin: Origin) -> bool:
         if len(waiting) > 200:
             break
     return False
+
+
+def _is_named_as_uncertain(name: str) -> bool:
+    return bool(ERROR_NAME.fullmatch(name) or UNCERTAIN_NAME.search(name))
 
 
 def _reads_errors(origin: Origin) -> bool:
@@ -91,8 +104,8 @@ def _propagated(cells: Numbers, origin: Origin) -> Numbers:
         # In the tail, ln p is about -z²/2, and so moves twice as fast as z.
         logs = -np.log(size, where=(size > 0) & (size < 1), out=np.zeros(size.size))
         return size * np.expm1(2 * STD_ERROR_RTOL * np.maximum(logs, 1))
-    squared = origin.words & {"vcov", "vif", "hatvalues", "cooks.distance", "^"} and "sqrt" not in origin.words
-    return STD_ERROR_RTOL * size * (2 if squared else 1)
+    squared = "^" in origin.code or origin.words & {"vcov", "vif", "hatvalues", "cooks.distance"}
+    return STD_ERROR_RTOL * size * (2 if squared and "sqrt" not in origin.words else 1)
 
 
 def _of_a_bound(cells: Numbers, strip: Strip, origin: Origin, fits: list[Model], part: slice) -> Numbers | float:
