@@ -28,6 +28,8 @@ se <- sqrt(diag(vcov(fit)))
 small <- data.frame(x = c(1, 2, 3, 4, 5) * 1e14, y = c(1.2, 2.1, 3.4, 4.3, 5.6))
 v <- c(0.1, 0.7, 1.3, 2.9, 4.4)
 tiny <- c(1e-15, 3e-15)
+twice <- sum(v / 3 - mean(v / 3))
+twice <- twice * 2
 slope_of <- function(d) cov(d$x, d$y) / var(d$x)
 slopes <- slope_of(small) * c(1e4, 2e4)
 """
@@ -191,6 +193,7 @@ CASES = [
     ("slope_of(small) * 1e4", [1.1e-10], [-1.1e-10, 0]),
     ("solve(crossprod(small$x / 1e4), crossprod(small$x / 1e4, small$y))", [6.08e11 / 5.5e21], [-6.08e11 / 5.5e21]),
     ("slopes[2] - slopes[1]", [1.1e-10], [-1.1e-10]),
+    ("twice", [0, -7e-16], [1e-9]),
     ("mean(tiny) * 2", [4e-15], [0, 2e-15]),
     ("tiny[2] - tiny[1]", [2e-15], [-2e-15]),
     ("coef(lm(y ~ x, small))", [[0.02, 1.1e-14]], [[0.02, -1.1e-14]]),

@@ -51,7 +51,7 @@ KEEPING = ADDING | {
     "rev", "head", "tail", "ifelse", "if", "signif", "numeric", "length", "nrow", "print", "cat", "sprintf", "paste",
     "paste0", "format", "read.csv", "read_csv", "fread", "write.csv", "write_csv", "checkpoint",
 }  # fmt: skip
-CANCELLING = {"-", "diff", "scale", "resid", "residuals", "solve", "cor", "cov", "%*%", "crossprod"}
+CANCELLING = {"diff", "scale", "resid", "residuals", "solve", "cor", "cov", "%*%", "crossprod"}
 RESCALING = {"/", "scale", "cor", "solve", "lm", "glm", "prcomp", "poly", "log"}
 SUMS = {"sum", "cumsum", "colSums", "crossprod", "%*%"}
 LITERAL = re.compile(r"(?<![\w.])\d+\.?\d*(?:[eE][-+]?\d+)?")
@@ -148,6 +148,10 @@ def _keeps_digits(origin: Origin) -> bool:
         return False
     if is_p_value(origin):
         return True
+    name = origin.value.name
+    if name in WORD.findall(rest.rpartition("<-")[2]) and all(other.name != name for other in origin.value.made_from):
+        # It is made from its own earlier self, of which nothing is known.
+        return False
     calls = set(CALL.findall(rest))
     if not calls <= KEEPING or isinstance(origin.value.content, Model):
         return False
@@ -158,8 +162,8 @@ def _keeps_digits(origin: Origin) -> bool:
 
 
 def _cancels(origin: Origin) -> bool:
-    subtracts = SUBTRACTION.search(QUOTED.sub("", origin.code)) or "-" in origin.unseen_words
-    return bool(subtracts or origin.words & (CANCELLING - {"-"}))
+    subtracts = SUBTRACTION.search(QUOTED.sub("", origin.code))
+    return bool(subtracts or origin.words & CANCELLING)
 
 
 def _input_sizes(sources: Iterable[Origin], summed: bool = False) -> list[float]:

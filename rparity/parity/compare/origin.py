@@ -73,8 +73,8 @@ class Origin:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The names in that expression, and in the value's earlier statements where it cannot be told from them."""
-        own = frozenset(WORD.findall(self.code))
+        """The names and quotients in that expression, and the names in earlier statements that may count."""
+        own = frozenset(WORD.findall(self.code)) | {sign for sign in ("/", "%*%") if sign in self.code}
         return own if self._definition else own | self.value.uses
 
     @cached_property
