@@ -36,7 +36,7 @@ fixtures: setup $(OLD_R)/bin/Rscript $(NEW_R)/bin/Rscript
 
 $(OLD_R)/bin/Rscript:
 	micromamba create --yes --prefix $(CURDIR)/$(OLD_R) --channel conda-forge \
-		r-base=3.3.2 libgfortran=3 r-proc r-randomforest
+		r-base=3.3.2 libgfortran=3 r-proc r-randomforest r-rpart r-glmnet r-tibble r-data.table
 
 $(NEW_R)/bin/Rscript:
 	micromamba create --yes --prefix $(CURDIR)/$(NEW_R) --channel conda-forge \
