@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/false_alarms.py [RUNS]
 
-Each row is RUNS generated portfolios (100 by default, which takes about 10 minutes) under the default policy.
+Each row is RUNS generated portfolios, 40 by default, under the default policy.
 """
 
 import sys
@@ -65,4 +65,4 @@ def measure(name: str, runs: int, folder: Path) -> None:
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         for case in CASES:
-            measure(case, int(sys.argv[1]) if sys.argv[1:] else 100, Path(temporary))
+            measure(case, int(sys.argv[1]) if sys.argv[1:] else 40, Path(temporary))

@@ -12,7 +12,7 @@ Colour = Literal["green", "amber", "red"]
 class Part(BaseModel):
     """A part of results.json. JSON has no infinity or NaN, so they are written as text."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings", defer_build=True)
 
 
 class Finding(Part):

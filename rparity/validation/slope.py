@@ -1,6 +1,5 @@
 """The calibration slope: the outcome's logistic regression on the log odds of the PD."""
 
-import gc
 import math
 from typing import NamedTuple
 
@@ -12,9 +11,6 @@ from rparity import r
 from rparity.results.rates import Interval
 from rparity.validation.inference import normal_interval
 from rparity.validation.sample import Rows
-
-# statsmodels leaves about 400 bytes a row in reference cycles, which add up over several scores.
-ROWS_WORTH_COLLECTING = 100_000
 
 
 class Line(NamedTuple):
@@ -35,10 +31,7 @@ def calibration_line(rows: Rows) -> Line:
         return Line(obstacle="the probabilities between 0 and 1 are all equal")
     if events.min() >= non_events.max() or events.max() <= non_events.min():
         return Line(obstacle="the scores separate the outcomes, so it would be infinite")
-    line = _fit(rows)
-    if rows.size > ROWS_WORTH_COLLECTING:
-        gc.collect()
-    return line
+    return _fit(rows)
 
 
 def _fit(rows: Rows) -> Line:

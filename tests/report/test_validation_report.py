@@ -58,7 +58,11 @@ TINY = portfolio(rows=240, grades=3, periods=2, segments=2)
         (TINY, {"scores": ["grade"], "id": "obligor"}, "No score is a PD"),
         (TINY[TINY.period == "2020-01"].assign(w=0.3), {"weight": "w"}, "has 1 period"),
         (TINY.assign(pd=TINY.pd * (TINY.grade > 1), default=TINY.default * (TINY.segment == "S2")), {}, "0.00%"),
-        (TINY.assign(pd=TINY.pd.mask(TINY.segment == "S1") + TINY.index / 1e4), {"sample": "period"}, "left out"),
+        (
+            TINY.assign(pd=TINY.pd.mask(TINY.index + 999 * TINY.default < 20) + TINY.index / 1e4),
+            {"sample": "period"},
+            "left out",
+        ),
     ],
 )
 def test_a_small_or_odd_portfolio_is_rendered(tmp_path, rows, options, words):
