@@ -81,7 +81,8 @@ def _with_percent_signs(table: Table, column: str) -> Doubles | None:
     codes, texts = pd.factorize(table.frame[column].mask(table.frame[column] == ""))
     if not all(re.fullmatch(r"\d+([.,]\d+)?\s?%", text) for text in texts):
         return None
-    return np.array([*(float(text.rstrip("%").strip().replace(",", ".")) for text in texts), np.nan]).take(codes)
+    numbers: Doubles = np.array([*(float(text.rstrip("%").replace(",", ".")) for text in texts), np.nan])
+    return numbers[np.asarray(codes, dtype=np.intp)]
 
 
 def _values(table: Table, column: str, outcomes: Groups, in_use: Flags) -> Doubles:
