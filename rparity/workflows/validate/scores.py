@@ -89,6 +89,6 @@ def _values(table: Table, column: str, outcomes: Groups, in_use: Flags) -> Doubl
     cells = table.frame[column]
     if table.kinds[column] is Kind.TEXT and (cells.isna() | cells.isin(["", *outcomes.labels])).all():
         # Predicted classes are validated as 0 and 1, and become a finding.
-        return cells.map({label: code for code, label in enumerate(outcomes.labels)}).to_numpy(float)
+        return np.asarray(cells.map({label: code for code, label in enumerate(outcomes.labels)}), dtype=np.float64)
     require_finite(table, column, in_use)
     return require_numbers(table, column)
