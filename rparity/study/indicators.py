@@ -54,6 +54,6 @@ def _refuse_other_spellings(key: str, wanted: str, source: pd.Series, labels: li
     for label in labels:
         if label != wanted and label.strip().casefold() == wanted.strip().casefold():
             raise InputError(
-                f"{table.place(int((source == label).idxmax()))}: {source.name!r} is {label!r} here and "
+                f"{table.place(source.index[source == label][0])}: {source.name!r} is {label!r} here and "
                 f"{wanted!r} elsewhere, so {key} would miss this row. Spell them alike."
             )

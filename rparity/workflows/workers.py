@@ -22,19 +22,20 @@ RESUME = "Run the same command again: it goes on from the splits that are done."
 class Workers:
     def __init__(self, count: int, is_local: bool = True) -> None:
         self.count, self.is_local = count, is_local
-        self._running: list[Any] = []
+        self._running: Any = None
 
     def start(self, tasks: list[Any], in_threads: bool = False) -> Iterator[Any]:
-        """Start joblib's `delayed` tasks. Their results come in order. `in_threads` is not for a cluster."""
+        """Start joblib's `delayed` tasks in place of any unfinished ones. Their results come in order."""
+        self.close()
         with parallel_config("threading") if in_threads and self.is_local else nullcontext():
-            self._running.append(Parallel(self.count, return_as="generator", batch_size=1, max_nbytes=None)(tasks))
-        return self._running[-1]
+            self._running = Parallel(self.count, return_as="generator", batch_size=1, max_nbytes=None)(tasks)
+        return self._running
 
     def close(self) -> None:
         """Give up the tasks that are unfinished."""
         with warnings.catch_warnings(action="ignore"):  # joblib remarks on each result that goes unread
-            while self._running:
-                self._running.pop().close()
+            if self._running is not None:
+                self._running.close()
 
 
 @contextmanager

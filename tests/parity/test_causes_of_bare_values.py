@@ -60,6 +60,18 @@ def test_two_tables_show_a_cause_by_themselves(cause, port):
     assert cause_of(TABLE, port[::-1], rule=[{"value": "x", "keys": ["id"]}]) == cause
 
 
+@pytest.mark.parametrize("cause", ["week-rule", "truncation", "closed-side"])
+def test_a_long_table_shows_its_cause_in_a_sample_of_its_rows(cause):
+    port = dict(PORTS[:-5])[cause]
+    assert cause_of(*(pd.concat([table] * 200, ignore_index=True) for table in (TABLE, port))) == cause
+
+
+def test_scores_that_are_named_by_their_rows_are_no_positions():
+    rounded, cut = (pd.Series(rule(AMOUNTS * 3), K.astype(str)) for rule in (np.round, np.trunc))
+    first = compare(scripted({"round", "cut", "scale"}, x=rounded), scripted({".astype", ".index"}, x=cut)).first_divergence
+    assert first.cause == "truncation"
+
+
 def test_the_order_and_the_count_of_rows_need_no_code():
     by_band = TABLE.sort_values("band", kind="stable", ignore_index=True)
     assert cause_of(by_band, TABLE[::-1].sort_values("band", kind="stable", ignore_index=True)) == "tie-order"

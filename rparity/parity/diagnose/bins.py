@@ -8,7 +8,7 @@ import numpy as np
 from rparity.parity.compare.cells import on_one_scale
 from rparity.parity.compare.wording import listed
 from rparity.parity.content import Array, Content, Frame, Items, Numbers
-from rparity.parity.diagnose.case import NUMERAL, Case, Explanation, are_whole, close, code_of, may_use
+from rparity.parity.diagnose.case import NUMERAL, Case, Explanation, are_whole, close, code_of, correlation, may_use
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import Lineage
 
@@ -33,7 +33,7 @@ MEND_COUNTS = (
 def closed_side(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.sides
     labelled = _labelled_apart([r], [python]) if r is not None and python is not None else None
-    evidence = labelled or _only_on_the_edges(case)
+    evidence = labelled or _only_on_the_edges(case.sampled)
     return Explanation(evidence[0], MEND_SIDE) if evidence else None
 
 
@@ -123,6 +123,9 @@ def _constants(lineage: Lineage) -> list[float]:
 
 
 def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
+    few = case.sampled if case.numbers[0].size else case
+    if few is not case and not any(_rise_together(cells, few.numbers[0]) for _, cells in few.numbers_beside):
+        return None
     r, python = case.numbers
     known = np.isfinite(r) & np.isfinite(python)
     if (
@@ -138,7 +141,7 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
     reproduced = False
     for name, cells in case.numbers_beside:
         for values in (cells[known], -cells[known]):
-            if np.corrcoef(np.argsort(np.argsort(values[:1000])), r[:1000])[0, 1] > 0.5:
+            if _rise_together(values[:1000], r[:1000]):
                 rules = equal_counts(values, count)
                 ours, theirs = (
                     next((k for k in rules if np.array_equal(rules[k], side)), None) for side in (r, python)
@@ -160,6 +163,11 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
             "R bins with ntile() and the port with qcut, and some rows land in the next bin.", MEND_COUNTS
         )
     return None
+
+
+def _rise_together(values: Numbers, bins: Numbers) -> bool:
+    """Or fall together."""
+    return abs(correlation(np.where(np.isnan(values), np.nan, np.argsort(np.argsort(values))), bins)) > 0.5
 
 
 def equal_counts(values: Numbers, count: int) -> dict[str, np.ndarray]:

@@ -135,7 +135,8 @@ def closed_side(case: Case, fits: Fits | None) -> Explanation | None:
     if len(r) != 1 or len(python) != 1 or r == python:
         return None
     code = code_of(case.r)
-    edges = np.intersect1d(*([*map(float, NUMERAL.findall(code_of(side)))] for side in case.lineages))
+    in_r, in_python = ([*map(float, NUMERAL.findall(code_of(side)))] for side in case.lineages)
+    edges = np.intersect1d(in_r, in_python)
     for name, column in case.r.columns[:MAX_COLUMNS]:
         if not column.is_text and name.rpartition("$")[2] in code and np.isin(column.cells, edges).any():
             ours, theirs = ("right", "left") if True in r else ("left", "right")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ SAME = 1e-6
 NOTHING = np.empty(0)
 OWNERS = ("R", "the port")
 MAX_BESIDE = 60
+MAX_RECORD_LENGTH = 30
+SAMPLED_CELLS = 5000
 NUMERAL = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -141,6 +143,18 @@ class Case:
         """The cells that differ, of whatever type."""
         strip, positions = self.strip, self.fault.positions
         return (strip.r.take(positions), strip.python.take(positions)) if strip else None
+
+    @cached_property
+    def sampled(self) -> "Case":
+        """A long column's first cells, and the first that differ: enough to try a signature that goes row by row."""
+        strip = self.strip
+        if strip is None or self.frames[0] is None or len(strip.r) <= 2 * SAMPLED_CELLS:
+            return self
+        part = np.union1d(self.fault.positions[:SAMPLED_CELLS], np.arange(SAMPLED_CELLS))
+        rows = part if strip.rows is None else strip.rows[part]
+        piece = replace(strip, layout=Array.vector(strip.r.take(part)), python=strip.python.take(part), rows=rows)
+        positions = np.flatnonzero(np.isin(part, self.fault.positions))
+        return replace(self, fault=replace(self.fault, piece=piece, positions=positions))
 
     @cached_property
     def beside(self) -> list[tuple[str, Column]]:

@@ -1,14 +1,23 @@
 """Reading dates and times, and the cause that swaps day and month."""
 
-import re
+from __future__ import annotations
 
+import re
+from typing import TYPE_CHECKING
+
+import lazy_loader
 import numpy as np
-import pandas as pd
 
 from rparity.parity.compare.cells import DAY, on_one_scale, show_cell
 from rparity.parity.content import Column, Numbers
 from rparity.parity.diagnose.case import NOTHING, Case, Explanation
 from rparity.parity.diagnose.fits import Fits
+
+# `rparity compare` does without pandas, unless a signature needs it.
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = lazy_loader.load("pandas")
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 # Seconds from 1970 that pandas 2 can hold as a time.
@@ -45,9 +54,10 @@ def wrong_times(case: Case) -> tuple[Numbers, Numbers]:
 
 
 def day_month(case: Case, fits: Fits | None) -> Explanation | None:
-    r, python = map(calendar, wrong_times(case))
-    if r.empty or case.wrong_cells is None:
+    seconds = wrong_times(case)
+    if not seconds[0].size or case.wrong_cells is None:
         return None
+    r, python = map(calendar, seconds)
     swapped = (r.year == python.year) & (r.day == python.month) & (r.month == python.day)
     # Read the other way round, a day past the 12th is no date.
     unread = (python.isna() & (r.day > 12)) | (r.isna() & (python.day > 12))

@@ -13,7 +13,7 @@ from rparity.parity.compare.names import INTERCEPT
 from rparity.parity.compare.outcome import Fault, Outcome
 from rparity.parity.compare.pieces import Place, Strip
 from rparity.parity.content import Array, Frame
-from rparity.parity.diagnose.case import SAME, Case
+from rparity.parity.diagnose.case import MAX_RECORD_LENGTH, SAME, Case
 from rparity.parity.diagnose.causes import CAUSES, Cause
 from rparity.parity.diagnose.fits import fits_behind
 from rparity.parity.diagnose.lineage import Lineage
@@ -25,7 +25,6 @@ IN_CELLS = tuple(cause for cause in CAUSES if cause.in_cells)
 # Signatures are tried on values of every shape. One that cannot take a value does not fit it, and the verdict stands.
 UNFIT: tuple[type[Exception], ...] = (ArithmeticError, IndexError, ValueError)
 MAX_OTHER_COLUMNS = 20
-MAX_RECORD_LENGTH = 30
 
 
 class Diagnoser:

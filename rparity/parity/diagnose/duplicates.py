@@ -63,7 +63,10 @@ def _has_each_row(table: dict[str, Column], rows: SharedRows, keys: tuple[str, .
 def _starts_alike(table: dict[str, Column], rows: SharedRows, side: int) -> bool:
     """Whether the table has just that side's rows, in the columns that they share."""
     shared = {name: (table[name], pair[side]) for name, pair in rows.columns.items() if name in table}
-    return bool(shared) and np.array_equal(*map(np.sort, identities(shared)))
+    if not shared:
+        return False
+    known, own = identities(shared)
+    return np.array_equal(np.sort(known), np.sort(own))
 
 
 def _counts_beside(

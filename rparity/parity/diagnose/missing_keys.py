@@ -94,6 +94,8 @@ def _row_for_missing(case: Case) -> tuple[int, str] | None:
     if rows is None or len(rows.r) == len(rows.python):
         return None
     side, names = int(len(rows.python) > len(rows.r)), list(rows.columns)
+    if not any(np.isnan(rows.columns[name][side].cells).any() for name in names[:3]):
+        return None
     # A summary starts with the columns that it is grouped by, and has one row for each group.
     for width in range(1, min(len(names) - 1, 3) + 1):
         groups = SharedRows.by(rows.columns, tuple(names[:width]))

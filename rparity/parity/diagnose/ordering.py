@@ -98,13 +98,17 @@ def tied_ranks(case: Case, fits: Fits | None) -> Explanation | None:
     r, python = case.numbers
     if r.size < 3 or not may_use(case.r, *R_RANKS) or not are_whole(2 * r) or not 1 <= r.min() <= r.max() <= r.size:
         return None
+    few = case.sampled
+    sources = (few.numbers[1], *(sign * cells for _, cells in few.numbers_beside for sign in (1, -1)))
+    if all(_crosses(values, few.numbers[0]) for values in sources) and _crosses(*few.numbers):
+        return None
     from scipy.stats import rankdata
 
     # Ranks that keep ties together are in the order of what they rank, so they can stand in for it.
     for values in (r, python, *(sign * cells for _, cells in case.numbers_beside[:MAX_SOURCES] for sign in (1, -1))):
         if _crosses(values, r):
             continue
-        ranks = {rule: rankdata(values, method) for method, rule in RANK_RULES.items()}  # type: ignore[call-overload]
+        ranks = {rule: rankdata(values, method) for method, rule in RANK_RULES.items()}
         ours, theirs = (next((rule for rule in ranks if close(ranks[rule], side)), None) for side in (r, python))
         if ours and theirs:
             evidence = (

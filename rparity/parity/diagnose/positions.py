@@ -7,7 +7,7 @@ import numpy as np
 from rparity.parity.compare.frames import paired_columns, row_identities
 from rparity.parity.compare.reshaping import join_columns
 from rparity.parity.content import Array, Column, Frame
-from rparity.parity.diagnose.case import Case, Explanation, are_whole, close
+from rparity.parity.diagnose.case import MAX_RECORD_LENGTH, Case, Explanation, are_whole, close
 from rparity.parity.diagnose.fits import Fits
 
 R_POSITIONS = ("which", "which.max", "which.min", "order", "match", "max.col", "findInterval", "grep", "regexpr")
@@ -45,7 +45,10 @@ def index_base(case: Case, fits: Fits | None) -> Explanation | None:
 
 
 def _are_positions_from_zero(case: Case) -> bool:
-    r, python = case.wrong if case.strip and case.strip.layout.names[0] else case.numbers
+    # In a record of results, only some need be positions. Names that number the rows make no record.
+    names = case.strip.layout.names[0] if case.strip else None
+    is_record = names and len(names) <= MAX_RECORD_LENGTH and not all(map(str.isdigit, names))
+    r, python = case.wrong if is_record else case.numbers
     known = ~np.isnan(r)
     if not are_whole(r[known]) or r[known].min() < 1 or not close(python, r - 1, 0):
         return False

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+import lazy_loader
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,8 +18,16 @@ from rparity.parity.compare.outcome import Fault
 from rparity.parity.content import Array, Column, Frame
 from rparity.parity.diagnose.case import Case, are_whole
 
+# `rparity compare` does without pandas, unless a signature needs it.
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = lazy_loader.load("pandas")
+
 Mask = NDArray[np.bool_]
 MIN_IDS = 3
+# Rows of more columns are told apart by a hash, which is quicker than sorting each.
+MOST_SORTED_COLUMNS = 3
 FIRST_ROWS = 1000
 
 
@@ -103,7 +113,15 @@ def named_columns(frame: Frame) -> dict[str, Column]:
 
 def identities(columns: ColumnPairs) -> tuple[Rows, Rows]:
     """A number for each row of each side. Rows that differ only in their last bits count as the same."""
-    return row_identities({name: _rounded(*pair) for name, pair in columns.items()})
+    pairs = {name: _rounded(*pair) for name, pair in columns.items()}
+    if len(pairs) <= MOST_SORTED_COLUMNS:
+        return row_identities(pairs)
+    # A missing value has many bit patterns, and zero has two.
+    cells = (np.concatenate([r.cells, python.cells]) + 0.0 for r, python in pairs.values())
+    table = pd.DataFrame(dict(enumerate(np.where(np.isnan(both), np.nan, both) for both in cells)), copy=False)
+    codes = pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
+    r, python = np.split(codes, [len(next(iter(pairs.values()))[0])])
+    return r, python
 
 
 def _rounded(r: Column, python: Column) -> tuple[Column, Column]:

@@ -5,6 +5,7 @@ import numpy as np
 from rparity.parity.diagnose.case import Case, Explanation, close
 from rparity.parity.diagnose.fits import Fits
 from rparity.parity.diagnose.lineage import columns_in
+from rparity.parity.diagnose.precision import shown_decimals
 
 R_SPREADS = ("sd", "var", "cov", "scale", "preProcess")
 PYTHON_SPREADS = (
@@ -40,7 +41,10 @@ def sd_denominator(case: Case, fits: Fits | None) -> Explanation | None:
     plausible = [
         power for power, counts in fitting.items() if 2 < counts.max() <= MAX_UNSEEN_COUNT and precision < 1e-6
     ]
-    power = next(iter(seen or plausible), None)
+    # Any two numbers that are one last digit apart stand as n - 1 to n.
+    decimals = shown_decimals(r, python)
+    one_digit_apart = decimals is not None and close(np.abs(python - r), 10.0**-decimals)
+    power = next(iter(seen or ([] if one_digit_apart else plausible)), None)
     if power is None:
         return None
     counts = fitting[power]

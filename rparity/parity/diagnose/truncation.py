@@ -50,8 +50,8 @@ def _a_step_short(case: Case, side: int) -> str | None:
     cut, rounded = (np.round(case.wrong[k] * 10.0**decimals) for k in (side, 1 - side))
     if not (np.all(np.abs(rounded) - np.abs(cut) == 1) or np.all(rounded - cut == 1)):
         return None
-    count, total = cut.size, np.count_nonzero(~np.isnan(case.numbers[0]))
-    source = _unrounded(case, decimals, case.numbers[1 - side])
+    count, total = cut.size, int(np.count_nonzero(~np.isnan(case.numbers[0])))
+    source = _unrounded(case, decimals, 1 - side)
     if source is not None:
         fits = close(case.numbers[side], _cut(source, decimals, np.trunc)) or close(
             case.numbers[side], _cut(source, decimals, np.floor)
@@ -76,11 +76,11 @@ def _cut(numbers: Numbers, decimals: int, rule: np.ufunc) -> Numbers:
     return rule(numbers * 10.0**decimals) / 10.0**decimals
 
 
-def _unrounded(case: Case, decimals: int, rounded: Numbers) -> Numbers | None:
-    at = case.fault.positions
-    for _, cells in case.numbers_beside:
+def _unrounded(case: Case, decimals: int, side: int) -> Numbers | None:
+    at, rounded = case.sampled.fault.positions, case.sampled.numbers[side]
+    for name, cells in case.sampled.numbers_beside:
         if close(np.round(cells[at], decimals), rounded[at], 1e-12) and not close(cells[at], rounded[at], 1e-12):
-            return cells
+            return next(whole for other, whole in case.numbers_beside if other == name)
     return None
 
 

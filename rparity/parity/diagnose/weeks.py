@@ -1,9 +1,12 @@
 """The same dates, put in weeks by another rule."""
 
-import re
+from __future__ import annotations
 
+import re
+from typing import TYPE_CHECKING
+
+import lazy_loader
 import numpy as np
-import pandas as pd
 
 from rparity.parity.compare.cells import DAY
 from rparity.parity.content import Column, Numbers
@@ -11,12 +14,19 @@ from rparity.parity.diagnose.case import NOTHING, Case, Explanation, are_whole, 
 from rparity.parity.diagnose.dates import calendar, seconds_of, wrong_times
 from rparity.parity.diagnose.fits import Fits
 
+# `rparity compare` does without pandas, unless a signature needs it.
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = lazy_loader.load("pandas")
+
 LAST_NUMBER = re.compile(r"(\d+)\D*$")
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MAX_CELLS = 20_000
 
 
 def week_rule(case: Case, fits: Fits | None) -> Explanation | None:
+    case = case.sampled
     if case.strip is None:
         return None
     if evidence := _weeks_start_apart(case):

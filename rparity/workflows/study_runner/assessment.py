@@ -42,7 +42,7 @@ def first_split_findings(models: dict[str, ModelValidation]) -> list[Finding]:
 def compare_models(study: FinishedStudy) -> list[ModelComparison]:
     development_rows = study.tables[values.SPLITS]["development_rows"].mean()
     holdout_ratio = (len(study.data.frame) - development_rows) / development_rows
-    return compare_over_splits({name: ginis.to_numpy() for name, ginis in study.ginis.items()}, holdout_ratio)
+    return compare_over_splits({str(name): ginis.to_numpy() for name, ginis in study.ginis.items()}, holdout_ratio)
 
 
 def _samples(study: FinishedStudy, model: Model) -> list[Sample]:

@@ -50,8 +50,8 @@ def describe_study(
 
 
 def _headlines(ginis: pd.DataFrame) -> dict[str, Headline]:
-    rows = final_table(ginis).itertuples()
-    return {row.model: Headline(gini=row.gini, percent_of_best=row.percent_of_best) for row in rows}
+    rows = final_table(ginis).to_dict("records")
+    return {row["model"]: Headline(gini=row["gini"], percent_of_best=row["percent_of_best"]) for row in rows}
 
 
 def _describe_model(
@@ -69,7 +69,9 @@ def _describe_model(
         gini_sd=_sd(ginis),
         box=Box(**dict(zip(Box.model_fields, [*box.stats, list(box.out)], strict=True))),
         terms_label=model.terms_label,
-        terms=[_term(name, column) for name, column in study.tables[values.of_model(model.name, model.terms)].items()],
+        terms=[
+            _term(str(name), column) for name, column in study.tables[values.of_model(model.name, model.terms)].items()
+        ],
     )
 
 
@@ -118,8 +120,8 @@ def _profiles(data: Prepared, numbers: pd.DataFrame, levels: pd.DataFrame) -> di
     """By position, as R may have read a file that spells the names otherwise."""
     frame = data.frame[data.columns]
     profiles: dict[str, Profile] = {}
-    for name, (_, cells) in zip(frame.select_dtypes("number"), numbers.items(), strict=False):
+    for name, (_, cells) in zip(frame.select_dtypes("number").columns, numbers.items(), strict=False):
         profiles[name] = dict(zip(SUMMARY_LABELS, cells, strict=False)), int(cells.iloc[-1])
-    for name, (_, rows) in zip(frame.select_dtypes("category"), levels.groupby("factor"), strict=False):
+    for name, (_, rows) in zip(frame.select_dtypes("category").columns, levels.groupby("factor"), strict=False):
         profiles[name] = (dict(zip(rows["level"][:-1], rows["rows"][:-1], strict=True)), int(rows["rows"].iloc[-1]))
     return profiles

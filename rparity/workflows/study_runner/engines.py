@@ -12,7 +12,8 @@ from rparity.workflows.study_runner.references import StudyReference
 def forest_equivalences(study: FinishedStudy, reference: StudyReference | None) -> dict[str, Equivalence]:
     """Against real R's Ginis where there is a reference, and otherwise against our own copy of R's forest."""
     tests = {}
-    for name, ginis in study.ginis.items():
+    for name in study.models:
+        ginis = study.ginis[name]
         if values.of_model(ours := values.as_r_grows(name), values.GINI) in study.tables:
             theirs = reference.ginis([name], len(ginis)) if reference else gini_columns(study.tables, [ours])
             tests[name] = equivalence(ginis, theirs.iloc[:, 0])

@@ -97,7 +97,7 @@ def _directions(study: FinishedStudy) -> Iterator[Finding]:
 
 
 def _of_each_kind(study: FinishedStudy) -> Iterator[Finding]:
-    for kind in dict.fromkeys(map(type, study.models.values())):
+    for kind in dict.fromkeys(type(model) for model in study.models.values()):
         names = [name for name, model in study.models.items() if type(model) is kind]
         yield from kind.findings(names, study.tables, study.data.dataset)
 

@@ -1,8 +1,6 @@
 """The ways to run stretches side by side. Each gives just what running them one after another gives."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 
@@ -18,11 +16,7 @@ from rparity.study.seed import first_generator, independent_streams
 from rparity.workflows.study_runner.stretch import Stretch, join_tables, run_stretch
 from rparity.workflows.workers import Workers
 
-Way = Callable[[list[range], Words], Iterator[Stretch | None]]
-
-# What a new worker process spends on loading its libraries. The models that draw do not wait for it.
-START_UP_SECONDS = 4
-# Threads need no such start, but take turns in Python between the kernels, so they pay only in a short run on few cores.
+# Threads load no libraries again, but take turns between kernels, so they pay only in a short run on few cores.
 MOST_THREADS = 3
 MOST_CELLS_FOR_THREADS = 50_000_000
 
@@ -42,15 +36,13 @@ class Schedule:
         raises the error of the earliest split that has one.
         """
         if self.workers.count == 1:
-            ways: list[Way] = []
+            ways = []
         elif self.data.spec.streams == "independent":
             ways = [self._on_own_streams]
         else:
             ways = [self._from_reference_states, self._beside_the_stream]
         for way in [*ways, self._one_after_another]:
             for stretch in way(plan, state):
-                if stretch is None:
-                    break
                 yield stretch
                 plan, state = plan[1:], stretch.state
             self.workers.close()
@@ -82,24 +74,23 @@ class Schedule:
             yield stretch
             state = stretch.state
 
-    def _beside_the_stream(self, plan: list[range], state: Words) -> Iterator[Stretch | None]:
+    def _beside_the_stream(self, plan: list[range], state: Words) -> Iterator[Stretch]:
         """Run the models that draw here, in order, while workers fit the other models on the stretch before."""
         drawing = [model for model in self.models if model.draws]
         others = [model for model in self.models if not model.draws]
         if not others:
             return
         generator = self._at(state)
-        waiting: deque[Iterator[Stretch]] = deque()
-        workers_ready = time.monotonic() + START_UP_SECONDS
+        waiting: Iterator[Stretch] = iter(())
         for iterations in plan:
             starts: list[Generator] = []
             drawn = _attempt(self.data, drawing, iterations, _noting_starts(generator, starts))
-            if drawn is None:
-                break
-            waiting.append(_completed(drawn, self._side_by_side(others, self._shared_out(iterations, starts))))
-            while len(waiting) > 1 and time.monotonic() > workers_ready:
-                yield next(waiting.popleft(), None)
-        yield from (next(stretch, None) for stretch in waiting)
+            finished = list(waiting)
+            yield from finished
+            if drawn is None or (iterations != plan[0] and not finished):
+                return
+            waiting = _completed(drawn, self._side_by_side(others, self._shared_out(iterations, starts)))
+        yield from waiting
 
     def _shared_out(self, iterations: range, starts: list[Generator]) -> list[tuple[range, list[Generator]]]:
         """Among one worker fewer, to leave the models that draw a core of their own."""
