@@ -111,10 +111,7 @@ def _failure(script: Path, folder: Path) -> ScriptError | None:
     if not path.exists():
         return None
     failure = json.loads(path.read_bytes())
-    if "places" in failure:
-        places = [Place(place["file"], place["line"], place.get("cell")) for place in failure["places"]]
-    else:
-        places = [Place(script.name, line) for line in failure["lines"]]
+    places = [Place(place["file"], place["line"], place.get("cell")) for place in failure["places"]]
     return ScriptError(script, failure["message"], places)
 
 

@@ -40,10 +40,10 @@ def score_table(table: Table, plus: Sequence[str], minus: Sequence[str], scale: 
     weights, scores = _weights_and_scores(columns, signs, scale)
     if np.isnan(scores).all():
         raise InputError(f"{table.place(0)}: neither this row nor any other has a value in every signed column.")
-    ranks = pd.Series(scores).rank(method="min", ascending=False).to_numpy(np.float64)
+    ranks = pd.Series(scores).rank(method="min", ascending=False)
     names = _unused("score", table.positions), _unused("rank", table.positions)
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, with_columns(table, dict(zip(names, (scores, ranks), strict=True))))
+    write_whole(out, with_columns(table, {names[0]: scores, names[1]: np.asarray(ranks, np.float64)}))
     return Scoring(weights, names, table.lines[np.isnan(scores)].tolist())
 
 
