@@ -44,7 +44,7 @@ class UnitWeights(BaseEstimator):
     def decision_function(self, X: Any) -> Numbers:
         """Each row's score. It ranks the rows, and is no probability."""
         check_is_fitted(self)
-        weights = self.weights_.to_dict()
+        weights = dict(zip(self.weights_.index, self.weights_, strict=True))
         return weighted_sum(_signed_columns(self._table(X, reset=False), weights), weights)
 
     def predict(self, X: Any) -> Numbers:

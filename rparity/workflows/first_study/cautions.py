@@ -19,7 +19,7 @@ LEAK_AUC = 0.95
 def cautions(plan: ColumnPlan, events: pd.Series) -> Iterator[str]:
     for name, column in plan.predictors.items():
         if column.dtype == np.float64:
-            yield from _missing_code(name, column.dropna())
+            yield from _missing_code(str(name), column.dropna())
         else:
             if alike := look_alike_labels(column):
                 yield f"{name!r} has the levels {alike[0]!r} and {alike[1]!r}. If they are one, spell them alike."
@@ -29,7 +29,7 @@ def cautions(plan: ColumnPlan, events: pd.Series) -> Iterator[str]:
 
 
 def _missing_code(name: str, values: pd.Series) -> Iterator[str]:
-    extreme = values[values.abs().idxmax()]
+    extreme = values.iloc[values.abs().argmax()]
     code = f"{extreme:.15g}"
     if NINES.fullmatch(code) and abs(extreme) > CODE_GAP * values[values != extreme].abs().max():
         yield f"{name!r} holds {code}, far from the rest. If it means missing, use --missing {code}."

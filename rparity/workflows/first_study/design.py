@@ -44,10 +44,10 @@ def design_study(plan: ColumnPlan, events: pd.Series) -> Design:
         """Whether some split may hold out all of the rows in one of these groups."""
         return bool((holdout ** rows.astype(float)).sum() * iterations > ACCEPTED_RISK)
 
-    counts = {name: column.value_counts() for name, column in plan.predictors.items()}
+    counts = {str(name): column.value_counts() for name, column in plan.predictors.items()}
     numbers = plan.predictors.select_dtypes("number")
     rare = {name: counts[name].index[-1] for name in counts if name not in numbers and may_be_unseen(counts[name])}
-    varying = [name for name in numbers if not may_be_unseen(pd.Series([counts[name].iloc[1:].sum()]))]
+    varying = [name for name in numbers.columns if not may_be_unseen(pd.Series([counts[name].iloc[1:].sum()]))]
     return Design(iterations, holdout, trees, _signs(numbers[varying], events), rare, smaller if scarce else None)
 
 
@@ -62,4 +62,4 @@ def _signs(numbers: pd.DataFrame, events: pd.Series) -> dict[str, int]:
     ranks = numbers.rank()
     correlations = ranks.fillna(ranks.mean()).corrwith(events.astype(float))
     strongest = correlations.abs().nlargest(MAX_SIGNS).index
-    return {name: 1 if correlations[name] >= 0 else -1 for name in numbers if name in strongest}
+    return {name: 1 if correlations[name] >= 0 else -1 for name in numbers.columns if name in strongest}

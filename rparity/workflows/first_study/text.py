@@ -76,7 +76,7 @@ def _unit_weights(design: Design) -> list[str]:
 
 
 def _glm(plan: ColumnPlan, design: Design) -> list[str]:
-    terms = [quote_name(name) for name in plan.predictors if name not in design.rare_levels]
+    terms = [quote_name(name) for name in plan.predictors.columns if name not in design.rare_levels]
     reasons = [
         line
         for name, level in design.rare_levels.items()
