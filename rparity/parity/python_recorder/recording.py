@@ -62,9 +62,10 @@ class Frame:
         kept = {name: value for name, value in variables.items() if self.is_main or name in made}
         returned = variables.get(RETURNED)
         logged = recording.log_variables(self, kept, top=self.is_main)
-        same = next((name for name in logged if kept[name] is returned), None)
-        content = None if same or returned is None or callable(returned) else recording.inner_content(returned)
-        recording.log("leave", self, same_as=same, content=content)
+        # A variable that is returned stands for the return value.
+        is_variable = any(kept[name] is returned for name in logged)
+        content = None if is_variable or returned is None or callable(returned) else recording.inner_content(returned)
+        recording.log("leave", self, content=content)
         recording.current = self.previous or recording.current
 
 

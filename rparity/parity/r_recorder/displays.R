@@ -1,33 +1,36 @@
 # What a print shows: fixed text, a variable, only a variable's shape, or something computed there and then.
 
-SHOWING <- c("print", "cat", "writeLines", "show", "paste", "paste0", "sprintf", "c", "list", "(", "invisible", "noquote")
+SHOWING <- c("print", "cat", "writeLines", "show", "paste", "paste0", "sprintf", "c", "list", "(", "invisible",
+             "noquote")
 # Their other arguments say only how the first is to look.
 FORMATTING <- c("format", "formatC", "prettyNum", "round", "signif", "toString", "kable", "kable_styling", "pander",
                 "kbl", "datatable", "gt", "flextable", "xtable",
                 "percent", "comma", "unname", "unlist", "as.numeric", "as.vector", "as.character",
                 "as.data.frame", "as_tibble", "t", "coef", "coefficients", "toupper", "tolower", "sQuote", "dQuote")
-GLANCING <- c("head", "tail", "str", "summary", "glimpse", "skim", "View", "nrow", "ncol", "NROW", "NCOL", "dim", "length",
-              "lengths", "names", "colnames", "rownames", "dimnames", "levels", "nlevels", "class", "typeof", "mode",
-              "nobs", "formula", "printcp", "object.size")
+GLANCING <- c("head", "tail", "str", "summary", "glimpse", "skim", "View", "nrow", "ncol", "NROW", "NCOL", "dim",
+              "length", "lengths", "names", "colnames", "rownames", "dimnames", "levels", "nlevels", "class", "typeof",
+              "mode", "nobs", "formula", "printcp", "object.size")
 LAYOUT_ARGUMENTS <- c("sep", "collapse", "file", "con", "fill", "append", "digits", "quote", "row.names", "n", "width")
 
 # Each piece is a list with `how` (fixed, whole, glance or computed) and what goes with that.
 pieces_shown <- function(expression, env, how = "whole") {
   if (is.name(expression)) return(pieces_of_name(as.character(expression), env, how))
-  if (!is.call(expression)) return(list(list(how = "fixed", text = if (is.atomic(expression)) as.character(expression))))
+  if (is.atomic(expression)) return(list(list(how = "fixed", text = as.character(expression))))
+  if (!is.call(expression)) return(list(list(how = "fixed")))
   expression <- unpiped(expression)
   name <- called(expression)
   parts <- arguments_of(expression)
   within <- function(parts, how) do.call(c, lapply(unname(parts), pieces_shown, env, how))
   if (!length(parts) || is_own_function(name, env)) return(computed(expression))
   if (name %in% ASSIGNING) return(within(parts[1], how))
-  if (name %in% SHOWING) return(within(parts[!nzchar(names_of(parts)) | !names_of(parts) %in% LAYOUT_ARGUMENTS], how))
+  if (name %in% SHOWING) return(within(parts[!names_of(parts) %in% LAYOUT_ARGUMENTS], how))
   if (name %in% c("glue", "str_glue")) {
     texts <- as.character(texts_in(expression))
     return(c(within(as.list(unlist(strsplit(texts, "\\{[^{}]+\\}"))), how), within(glued(texts), how)))
   }
   if (name %in% c("rep", "strrep") && is.character(parts[[1]])) return(within(parts[1], how))
-  if (name == "*" && length(parts) == 2 && 100 %in% Filter(is.numeric, parts)) return(within(Filter(is.language, parts), how))
+  as_percent <- name == "*" && length(parts) == 2 && 100 %in% Filter(is.numeric, parts)
+  if (as_percent) return(within(Filter(is.language, parts), how))
   if (name %in% c("sapply", "lapply") && length(parts) == 2 && deparse(parts[[2]])[1] %in% GLANCING) name <- "str"
   inner <- if (name %in% FORMATTING || is_part(expression, env)) within(parts[1], how)
     else if (name %in% GLANCING) within(parts[1], "glance")
@@ -45,7 +48,9 @@ is_own_function <- function(name, env) {
 is_part <- function(expression, env) {
   if (!called(expression) %in% c("$", "[[", "[")) return(FALSE)
   subscripts <- if (called(expression) != "$") arguments_of(expression)[-1]
-  plain <- function(part) !is.call(part) || (called(part) %in% c(":", "c", "-") && all(vapply(arguments_of(part), plain, NA)))
+  plain <- function(part) {
+    !is.call(part) || (called(part) %in% c(":", "c", "-") && all(vapply(arguments_of(part), plain, NA)))
+  }
   whole <- expression[[2]]
   if (!all(vapply(subscripts, plain, NA)) || !(is.name(whole) || is_part(whole, env))) return(FALSE)
   value <- if_possible(if (is.name(whole) || called(whole) == "$") eval(whole, env))

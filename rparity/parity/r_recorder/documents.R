@@ -25,7 +25,7 @@ front_matter <- function(text) {
 
 run_document <- function() {
   if (!requireNamespace("knitr", quietly = TRUE)) {
-    fail("reading it needs R's package knitr. Install that with install.packages(\"knitr\"), or on Debian r-cran-knitr.", NULL)
+    fail("it needs R's package knitr. Install that: install.packages(\"knitr\"), or on Debian r-cran-knitr.", NULL)
   }
   text <- read_code(script)
   find <- line_finder(text)

@@ -32,8 +32,8 @@ inner_positions <- function(expression) {
     holds_statements <- function(k) called(expression[[k]]) %in% c("{", "for", ASSIGNING, WRAPPERS)
     return(Filter(function(k) is.call(expression[[k]]) && holds_statements(k), seq_along(expression)[-1]))
   }
-  switch(name, "{" = , "repeat" = seq_along(expression)[-1], "for" = 4L, "if" = , "while" = seq_along(expression)[-(1:2)],
-         integer())
+  switch(name, "{" = , "repeat" = seq_along(expression)[-1], "for" = 4L,
+         "if" = , "while" = seq_along(expression)[-(1:2)], integer())
 }
 
 add_statement <- function(expression, place, context) {
@@ -43,7 +43,8 @@ add_statement <- function(expression, place, context) {
   assigned <- assignments(expression)
   statement <- c(lines_of(place), list(
     uses = union(context$uses, all.names(expression)), reads = unique(names(read)),
-    calls = calls_in(expression), masked = setdiff(names(read), names(read)[!as.logical(read)]), context = context$reads,
+    calls = calls_in(expression), masked = setdiff(names(read), names(read)[!as.logical(read)]),
+    context = context$reads,
     assigns = assigned$whole, changes = assigned$part, outer = assigned$outer, head = called(unpiped(value)),
     counter = called(expression) == "for", constant = assigning && is.name(expression[[2]]) && is_constant(value),
     fields = lapply(Filter(is.language, fields_made(expression)), describe_code), expression = expression, place = place
@@ -69,7 +70,8 @@ instrument <- function(expression, place, context = NULL) {
   context <- list(uses = statements[[number]]$uses, reads = union(context$reads, statements[[number]]$reads))
   places <- if (called(expression) == "{") attr(expression, "srcref")
   for (position in inner) {
-    expression[[position]] <- instrument(expression[[position]], if (is.null(places)) place else places[[position]], context)
+    inner_place <- if (is.null(places)) place else places[[position]]
+    expression[[position]] <- instrument(expression[[position]], inner_place, context)
   }
   if (called(expression) == "{") return(expression)
   # The script's own on.exit() would replace the recorder's.

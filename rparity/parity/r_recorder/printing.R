@@ -22,7 +22,9 @@ reaches_the_reader <- function() {
 decimals_in <- function(expression) {
   if (!is.call(expression)) return(NULL)
   parts <- arguments_of(unpiped(expression))
-  own <- if (called(unpiped(expression)) == "round") if (length(parts) < 2) 0 else if (is.numeric(parts[[2]])) parts[[2]] else NA
+  own <- if (called(unpiped(expression)) == "round") {
+    if (length(parts) < 2) 0 else if (is.numeric(parts[[2]])) parts[[2]] else NA
+  }
   c(own, unlist(lapply(unname(parts), decimals_in)))
 }
 
@@ -45,8 +47,9 @@ log_print <- function(expression, env, calls, value = NULL, text = NULL) {
     }
     # What a glance shows follows from the variable, which is kept in its place.
     content <- if (is.null(text) && !all(hows == "glance")) content_of(value)
+    code <- paste(trimws(deparse(expression, 500L, nlines = 3L)), collapse = " ")
     log_event(
-      "print", frame, place = place_now(calls), code = paste(trimws(deparse(expression, 500L, nlines = 3L)), collapse = " "),
+      "print", frame, place = place_now(calls), code = code,
       head = called(unpiped(printed_part(expression))), uses = I(unique(all.names(expression))), pieces = pieces,
       text = text, content = content, decimals = I(as.numeric(decimals_in(expression))), digits = getOption("digits")
     )
@@ -65,7 +68,9 @@ text_of <- function(write) {
   rawToChar(rawConnectionValue(connection))
 }
 
-is_stdout <- function(file) identical(file, "") || (inherits(file, "connection") && as.integer(file) == as.integer(stdout()))
+is_stdout <- function(file) {
+  identical(file, "") || (inherits(file, "connection") && as.integer(file) == as.integer(stdout()))
+}
 
 # The call under the name that the script knows, as lapply() calls it FUN.
 call_as <- function(name, call) as.call(c(as.name(name), as.list(call)[-1]))
@@ -119,7 +124,8 @@ show_outcome <- function(outcome, before, display = TRUE) {
     log_print(statement$expression, current$env, NULL, text = output_since(before$size))
   }
   if (outcome$visible && display) {
-    unwatched(eval(if (isS4(outcome$value)) quote(methods::show(value)) else quote(base::print(value)), outcome, .GlobalEnv), FALSE)
+    showing <- if (isS4(outcome$value)) quote(methods::show(value)) else quote(base::print(value))
+    unwatched(eval(showing, outcome, .GlobalEnv), files = FALSE)
   }
 }
 

@@ -49,11 +49,13 @@ finish <- function() {
     }
     called <- which(!is.na(calls_made))
     head <- list(
-      language = "R", files = lapply(sources, function(path) list(path = path)), steps = I(as.numeric(unlist(steps))), prints = prints,
-      left_out = left_out, calls = lapply(called, function(number) I(c(number, calls_made[number]))),
+      language = "R", files = lapply(sources, function(path) list(path = path)),
+      steps = I(as.numeric(unlist(steps))), prints = prints, left_out = left_out,
+      calls = lapply(called, function(number) I(c(number, calls_made[number]))),
       statements = length(statements), libraries = I(c(R.home(), .libPaths(), tempdir()))
     )
-    write_lines(c(to_json(head), vapply(statements, statement_json, ""), unlist(events)), file.path(folder, "log.jsonl"))
+    lines <- c(to_json(head), vapply(statements, statement_json, ""), unlist(events))
+    write_lines(lines, file.path(folder, "log.jsonl"))
     write_lines(to_json(describe_session()), file.path(folder, "session.json"))
   })
   invisible()
@@ -101,7 +103,8 @@ start <- function() {
   arguments <- base::commandArgs()
   arguments[grep("^--file=", arguments)[1]] <- paste0("--file=", basename(script))
   own <- base::commandArgs(TRUE)
-  replace_in_base("commandArgs", as.function(c(alist(trailingOnly = FALSE), call("if", quote(trailingOnly), own, arguments)), baseenv()))
+  answer <- call("if", quote(trailingOnly), own, arguments)
+  replace_in_base("commandArgs", as.function(c(alist(trailingOnly = FALSE), answer), baseenv()))
   options(device = function(...) grDevices::pdf(NULL), error = on_error)
   # For base::quit(), and an error after the script has set its own handler.
   reg.finalizer(hooks, function(hooks) finish(), onexit = TRUE)

@@ -9,7 +9,8 @@ MASKING <- c("with", "within", "subset", "transform", "aggregate", "mutate", "tr
              "pivot_longer", "pivot_wider", "drop_na", "slice_max", "slice_min", "~", ".")
 # data.table changes these functions' first argument in place.
 IN_PLACE <- c("set", "setDT", "setDF", "setkey", "setkeyv", "setorder", "setorderv", "setnames", "setcolorder")
-BUILDING <- c("list", "c", "cbind", "data.frame", "tibble", "data.table", "mutate", "transform", "summarise", "summarize")
+BUILDING <- c("list", "c", "cbind", "data.frame", "tibble", "data.table", "mutate", "transform", "summarise",
+              "summarize")
 OWN_SCOPE <- c("local", "with", "within", "quote", "bquote", "substitute", "expression", "test_that")
 
 called <- function(expression) {
@@ -40,7 +41,8 @@ unpiped <- function(expression) {
 }
 
 texts_in <- function(expression) {
-  if (is.call(expression)) unlist(lapply(arguments_of(expression), texts_in)) else if (is.character(expression)) expression
+  if (is.character(expression)) return(expression)
+  if (is.call(expression)) unlist(lapply(arguments_of(expression), texts_in))
 }
 
 # The variable that `x`, `x$a[i]` or `names(x)` assigns to.
@@ -69,8 +71,8 @@ variables_read <- function(expression, masked = FALSE) {
 }
 
 is_data_table_query <- function(expression) {
-  called(expression) == "[" &&
-    (any(c("by", "keyby") %in% names(expression)) || any(vapply(arguments_of(expression), called, "") %in% c(":=", ".")))
+  if (called(expression) != "[") return(FALSE)
+  any(c("by", "keyby") %in% names(expression)) || any(vapply(arguments_of(expression), called, "") %in% c(":=", "."))
 }
 
 names_in_texts <- function(name, expression) {
@@ -112,7 +114,9 @@ fields_made <- function(expression) {
   if (!is.call(expression) || called(expression) == "function") return(NULL)
   parts <- arguments_of(expression)
   own <- if (called(expression) %in% BUILDING) parts[nzchar(names_of(parts))]
-  if (called(expression) %in% ASSIGNING && called(parts[[1]]) == "$") own <- setNames(parts[2], as.character(parts[[1]][[3]]))
+  if (called(expression) %in% ASSIGNING && called(parts[[1]]) == "$") {
+    own <- setNames(parts[2], as.character(parts[[1]][[3]]))
+  }
   c(own, do.call(c, lapply(unname(parts), fields_made)))
 }
 
@@ -129,5 +133,6 @@ is_constant <- function(expression) {
   if (!is.call(expression)) return(TRUE)
   joins <- c("-", "(", "paste", "paste0", "file.path", "as.Date")
   parts <- arguments_of(expression)
-  called(expression) %in% joins && (called(expression) != "-" || length(parts) == 1) && all(vapply(parts, is_constant, NA))
+  subtracts <- called(expression) == "-" && length(parts) > 1
+  called(expression) %in% joins && !subtracts && all(vapply(parts, is_constant, NA))
 }

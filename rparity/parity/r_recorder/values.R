@@ -12,8 +12,8 @@ is_plot <- function(value) inherits(value, c("ggplot", "gg", "trellis", "grob", 
 
 # Code, plots, connections and timings hold no result.
 holds_data <- function(value) {
-  !(is.null(value) || is.function(value) || is.language(value) || is_plot(value) ||
-      inherits(value, c("connection", "cluster", "DBIConnection", "proc_time", "sessionInfo", "family", "txtProgressBar")))
+  machinery <- c("connection", "cluster", "DBIConnection", "proc_time", "sessionInfo", "family", "txtProgressBar")
+  !(is.null(value) || is.function(value) || is.language(value) || is_plot(value) || inherits(value, machinery))
 }
 
 content_of <- function(value) {
@@ -47,15 +47,16 @@ assigned_in <- function(frame, sorts) {
 }
 
 log_locals <- function(frame, returned) {
-  same <- NULL
+  is_variable <- FALSE
   for (name in intersect(assigned_in(frame, c("assigns", "changes")), ls(frame$env))) {
     value <- if_possible(get(name, frame$env))
     if (!holds_data(value)) next
-    if (identical(value, returned)) same <- name
+    is_variable <- is_variable || identical(value, returned)
     log_variable(frame, name, value, inner_content_of(value))
   }
   log_snapshots(frame)
-  log_event("leave", frame, same_as = same, content = if (is.null(same) && holds_data(returned)) inner_content_of(returned))
+  # A variable that is returned stands for the return value.
+  log_event("leave", frame, content = if (!is_variable && holds_data(returned)) inner_content_of(returned))
 }
 
 log_globals <- function() {
@@ -135,8 +136,8 @@ checkpoint <- function(name, value) {
   if (Sys.getpid() == process) {
     note_draws()
     given <- if (!checkpoints_only) substitute(value)
-    log_event("checkpoint", frame_of(parent.frame()), name = name, place = place_now(sys.calls()), random = current$drew,
-              uses = I(as.character(all.names(given))), content = unwatched(capture(value)))
+    log_event("checkpoint", frame_of(parent.frame()), name = name, place = place_now(sys.calls()),
+              random = current$drew, uses = I(as.character(all.names(given))), content = unwatched(capture(value)))
   }
   invisible(value)
 }
