@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
-from oracle import FIXTURES
+from oracle import FIXTURES, ROOT
 
 from rparity.parity.comparison import compare
 from rparity.parity.flow.files import state_of_tables
@@ -76,3 +76,9 @@ def trace_of(**values):
 
 def compare_one(r, python, **rules):
     return compare(trace_of(x=r), trace_of(x=python), Rules.model_validate(rules))
+
+
+def shown_in_readme(command_end):
+    """The stretches of output that the README shows after a command, between its ellipses."""
+    output = (ROOT / "README.md").read_text(encoding="utf-8").partition(f"{command_end}\n")[2].partition("```")[0]
+    return [" ".join(stretch.split()) for stretch in output.split("…\n")]

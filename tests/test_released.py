@@ -18,10 +18,13 @@ from rparity.report.html import render_html
 
 RELEASED = FIXTURES / "released"
 FORMATS = sorted(RELEASED.glob("format-*"))
-NAMES = "RandomForest RparityError UnitWeights checkpoint r"
+NAMES = """RandomForest RparityError UnitWeights checkpoint r
+    RandomForestRegressor RpartClassifier RpartRegressor __version__ errors"""
 R_NAMES = """Generator boxplot_stats confint create_data_partition cut factor get_random_seed get_tree glm importance
     mad mean median model_matrix quantile random_forest rbinom read_csv read_csv2 rnorm roc roc_test round runif sample
-    sample_split sd set_random_seed set_seed step sum summary table var"""
+    sample_split sd set_random_seed set_seed step sum summary table var
+    anova chisq_test confusion_matrix cor create_folds create_multi_folds create_resample fisher_test ks_test lm load
+    ntile order prune rank read_rds rpart scale t_test train train_control var_imp vif wilcox_test"""
 READING, REPORT = "separator decimal encoding missing", "out title organisation logo templates no-report"
 DIRECTION = "event lower-is-event lower-is-event-for"
 STUDY = "iterations seed r-version data"
@@ -36,6 +39,16 @@ OPTIONS = {
     "report": "templates",
     "verify": "",
 }
+OPTIONS_SINCE_0_2 = {
+    "run": "narrative",
+    "record": "r-args",
+    "audit": "r-args python-args narrative",
+    "compare": f"key config junit narrative {REPORT}",
+    "validate": "grade weight period segment id policy narrative previous",
+    "sign": "key cert out",
+    "verify": "trust",
+    "predict": "out",
+}
 
 
 def test_every_public_name_is_still_there():
@@ -43,10 +56,10 @@ def test_every_public_name_is_still_there():
         assert [name for name in names.split() if not hasattr(module, name)] == []
 
 
-@pytest.mark.parametrize("command", OPTIONS)
-def test_every_option_is_still_there(command):
+@pytest.mark.parametrize(("command", "options"), [*OPTIONS.items(), *OPTIONS_SINCE_0_2.items()])
+def test_every_option_is_still_there(command, options):
     offered = {flag for option in typer.main.get_command(app).commands[command].params for flag in option.opts}
-    assert {f"--{name}" for name in OPTIONS[command].split()} <= offered
+    assert {f"--{name}" for name in options.split()} <= offered
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)

@@ -1,5 +1,6 @@
 import shutil
 
+from audited import shown_in_readme
 from oracle import ROOT, needs_r
 
 AUDIT = ("audit", "r/run.R", "py/scorecard", "--r-args", "out", "--python-args", "--out out", "--no-report")
@@ -15,6 +16,6 @@ def test_the_port_passes_and_a_fault_is_told_as_the_readme_shows_it(rparity, tmp
     woe = home / "py" / "scorecard" / "woe.py"
     woe.write_text(woe.read_text().replace("EDGES[values.name])", "EDGES[values.name], right=False)"))
     done = rparity(*AUDIT, cwd=home)
-    shown = (ROOT / "README.md").read_text(encoding="utf-8").partition('"--out out"\n')[2].partition("…\n")[0]
-    assert (done.returncode, "Cause: closed-side" in shown) == (1, True)
-    assert " ".join(shown.split()) in " ".join(done.stdout.split())
+    shown = shown_in_readme('"--out out"')
+    assert (done.returncode, "Cause: closed-side" in shown[-1]) == (1, True)
+    assert [stretch for stretch in shown if stretch not in " ".join(done.stdout.split())] == []

@@ -1,3 +1,4 @@
+from audited import shown_in_readme
 from oracle import ROOT
 
 EXAMPLE = ROOT / "examples" / "titanic"
@@ -15,7 +16,7 @@ def test_the_exact_port_passes(rparity):
 
 def test_the_audit_of_the_obvious_port_is_as_the_readme_shows_it(rparity):
     done = audit(rparity, "obvious_port.py")
-    shown = (ROOT / "README.md").read_text(encoding="utf-8").partition("obvious_port.py\n")[2].partition("…\n")[0]
+    shown = shown_in_readme("obvious_port.py")
     assert done.returncode == 1
-    assert "Cause: random-stream" in shown
-    assert " ".join(shown.split()) in " ".join(done.stdout.split())
+    assert "Cause: random-stream" in shown[-1]
+    assert [stretch for stretch in shown if stretch not in " ".join(done.stdout.split())] == []
