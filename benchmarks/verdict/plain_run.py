@@ -20,7 +20,7 @@ Cells = list[Any]
 
 
 class Run(NamedTuple):
-    """`names` are those of the results' columns, items and terms, which a port is free to choose."""
+    """`names` are those of the results' columns, items and checkpoints, which a port is free to choose."""
 
     results: dict[str, Cells]
     others: dict[str, Cells]
@@ -44,12 +44,12 @@ def run(code: str, script: dict[str, Any], faithful: Run | None = None) -> Run |
         return None
     written = [path for path in sorted(Path().iterdir()) if before.get(path) != path.stat().st_mtime_ns]
     found = {name: scope.get(name, "absent") for name in script.get("results", ())}
-    found |= {path.name: _read(path) for path in written} | {"checkpoints": checkpoints}
+    found |= {path.name: _read(path) for path in written} | {"checkpoints": [value for _, value in checkpoints]}
     if script.get("prints"):
         found["prints"] = [float(number) for number in NUMBER.findall(printed.getvalue())]
     data = {name: value for name, value in scope.items() if not name.startswith("_") and not callable(value)}
     columns = {name: list(value.columns) for name, value in found.items() if isinstance(value, pd.DataFrame)}
-    names = [str(column) for listed in columns.values() for column in listed]
+    names = [str(column) for listed in columns.values() for column in listed] + [name for name, _ in checkpoints]
     for name, expected in faithful.columns.items() if faithful else ():
         if set(expected) <= set(columns.get(name, ())):
             found[name] = found[name][expected]
