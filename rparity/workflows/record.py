@@ -4,8 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rparity.errors import InputError
+from rparity.guard import guard_reference
 from rparity.parity.recording import record_script
-from rparity.parity.reference import SCRIPT, Reference
+from rparity.parity.reference import CELLS, MANIFEST, SCRIPT, SUMS, VALUES, Reference
 from rparity.parity.running import ScriptError
 from rparity.study.prepare import Prepared, prepare
 from rparity.study.r_script.script import write_script
@@ -25,6 +26,7 @@ def record_study(
     study_file: Path | None = None,
 ) -> Reference:
     reads = [path for path in (study_file, Path(spec.data.file)) if path]
+    guard_reference(out, (MANIFEST, SCRIPT, VALUES, CELLS, SUMS), reads)
     data = prepare(spec)
     length = stretch_length(spec)
     plan = plan_stretches(spec.iterations, length)
