@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ def train(
     """
     kind, control, steps = method_named(method), _control(tr_control), checked_steps(pre_process)
     kind.check_options(options)
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"n_jobs must be a number of fits at once, or -1 for one on each core, not {n_jobs!r}.")
     if not isinstance(generator, Generator | None):
         raise InputError(f"generator must be an r.Generator, such as r.Generator(42), not {generator!r}.")
     if isinstance(x, str) or form is not None:

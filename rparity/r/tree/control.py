@@ -62,6 +62,14 @@ def rpart_control(
     return options
 
 
+def checked_cp(cp: Any) -> float:
+    """A number, or a vector of one, such as the `best_tune["cp"]` of a `train`."""
+    values = np.ravel(cp).tolist()
+    if len(values) != 1 or not isinstance(values[0], Real) or not math.isfinite(values[0]):
+        raise InputError(f"cp must be one finite number, not {cp!r}.")
+    return float(values[0])
+
+
 @dataclass(frozen=True, eq=False)
 class Control:
     """The options, checked, and with counts cut to whole numbers."""
@@ -89,14 +97,12 @@ class Control:
 
     @classmethod
     def checked(cls, options: Mapping[str, Any]) -> "Control":
-        cp, xval = options["cp"], options["xval"]
-        if not isinstance(cp, Real) or not math.isfinite(cp):
-            raise InputError(f"cp must be one finite number, not {cp!r}.")
+        xval = options["xval"]
         one_of(options["usesurrogate"], (0, 1, 2), "usesurrogate")
         one_of(options["surrogatestyle"], (0, 1), "surrogatestyle")
         counts = ("minsplit", "minbucket", "maxcompete", "maxsurrogate", "usesurrogate", "surrogatestyle")
         return cls(
-            cp=float(cp),
+            cp=checked_cp(options["cp"]),
             xval=xval if np.ndim(xval) else whole_number(xval, "xval", 0, LARGEST_INTEGER),
             maxdepth=whole_number(options["maxdepth"], "maxdepth", 1, DEEPEST),
             **{name: whole_number(options[name], name, 0, LARGEST_INTEGER) for name in counts},

@@ -1,13 +1,12 @@
 """R's `prune`."""
 
-import math
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError
+from rparity.r.tree.control import checked_cp
 from rparity.r.tree.fit import RpartFit
 from rparity.r.tree.parts import LEAF, is_inner, split_roles
 
@@ -21,10 +20,8 @@ def prune(tree: RpartFit, cp: float) -> RpartFit:
     """
     if not isinstance(tree, RpartFit):
         raise InputError(f"prune takes a tree from r.rpart, not {type(tree).__name__}.")
-    if not isinstance(cp, Real) or math.isnan(cp):
-        raise InputError(f"cp must be one number, not {cp!r}.")
-    frame = tree.frame.copy()
-    is_cut = is_inner(frame) & (frame["complexity"].to_numpy() <= float(cp))
+    cp, frame = checked_cp(cp), tree.frame.copy()
+    is_cut = is_inner(frame) & (frame["complexity"].to_numpy() <= cp)
     if not is_cut.any():
         return tree
     # No complexity is above its parent's, so a node goes just if its parent is cut.
@@ -34,7 +31,7 @@ def prune(tree: RpartFit, cp: float) -> RpartFit:
     frame.loc[is_cut, ["ncompete", "nsurrogate"]] = 0
     # Depth first, a node that goes comes after the new leaf that takes its rows, with no kept node between.
     where = None if tree.where is None else pd.Series(np.cumsum(is_kept)[tree.where.to_numpy() - 1], tree.where.index)
-    cptable = tree.cptable.assign(CP=np.maximum(tree.cptable["CP"], float(cp))).drop_duplicates("CP")
+    cptable = tree.cptable.assign(CP=np.maximum(tree.cptable["CP"], cp)).drop_duplicates("CP")
     return replace(tree, frame=frame[is_kept], splits=splits, csplit=csplit, cptable=cptable, where=where)
 
 

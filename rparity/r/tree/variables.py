@@ -29,7 +29,9 @@ def tree_frame(formula: str, table: pd.DataFrame, weights: Doubles | None, na_ac
             raise NotPortedError(f"{label} is a matrix, which is not ported in a tree. Give its columns one by one.")
     kept = _kept_rows(terms, variables, weights, na_action)
     if not kept.any():
-        raise InputError(f"No row is left for the tree: the data has {len(table):,}, and all have missing values.")
+        raise InputError(
+            f"No row is left for the tree: of the {len(table):,} in the data, none has the values that it needs."
+        )
     variables = [vector.take(kept) for vector in variables]
     variables = [each.with_levels(each.present_levels()) if each.kind == "text" else each for each in variables]
     extras = {"weights": np.ones(np.count_nonzero(kept)) if weights is None else weights[kept]}

@@ -82,6 +82,12 @@ def test_text_held_as_objects_is_a_class_too(cars):
     assert r.post_resample(cars["cheap"], cars["cheap"])["Accuracy"] == 1
 
 
+def test_the_best_cp_prunes_a_tree_of_ones_own(cars):
+    fit = r.train(cars[["weight", "power"]], cars["cheap"], "rpart", tr_control=FOLDS)
+    tree = r.rpart("cheap ~ weight + power", cars, cp=0)
+    assert_frame_equal(r.prune(tree, fit.best_tune["cp"]).frame, fit.final_model.frame)
+
+
 def test_a_bare_model_has_its_importance_unscaled(cars):
     fit = r.glm("factor(cheap) ~ weight + fuel", cars, "binomial")
     assert_array_equal(r.var_imp(fit)["Overall"], fit.summary().coefficients["z value"].abs()[1:])
@@ -97,6 +103,7 @@ def test_a_bare_model_has_its_importance_unscaled(cars):
         ({"na_action": "pass"}, NotPortedError, "x and y"),
         ({"trControl": FOLDS}, InputError, "Did you mean 'tr_control'"),
         ({"tr_control": {"method": "cv"}}, InputError, "r.train_control"),
+        ({"n_jobs": 0}, InputError, "n_jobs"),
         ({"mtry": 2}, InputError, "tune_grid"),
         ({"tune_grid": {"cp": [0.1]}}, InputError, "one column 'mtry'"),
         ({"tune_grid": {"mtry": [1, 2]}, "tr_control": r.train_control("none")}, InputError, "one model"),
