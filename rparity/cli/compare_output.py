@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rparity.cli.parity_output import _plain, _say
+from rparity.cli.parity_output import plain, say
 from rparity.results.document import Results
 from rparity.results.files import ColumnAgreement, FileComparison, SomeRows
 from rparity.results.parity import FirstDivergence, Parity
@@ -21,24 +21,24 @@ def print_files(results: Results, console: Console | None = None) -> None:
     console, files, parity = console or Console(), results.files, results.parity
     assert files is not None and parity is not None
     for side in (files.r, files.python):
-        _say(console, f"{side.name}: {_counted(side.rows, 'row')}, {_counted(side.columns, 'column')}")
+        say(console, f"{side.name}: {_counted(side.rows, 'row')}, {_counted(side.columns, 'column')}")
         for label, rows in (("Rows only here", side.only_here), ("Duplicate keys", side.duplicate_keys)):
             if rows.count:
-                _say(console, f"  {label}: {_some(rows)}", "yellow")
+                say(console, f"  {label}: {_some(rows)}", "yellow")
     console.print(_columns_table(files.columns))
     for guess in parity.guesses:
-        _say(console, f"`{guess.name}` was paired with `{guess.python_name}` by {guess.basis}.")
+        say(console, f"`{guess.name}` was paired with `{guess.python_name}` by {guess.basis}.")
     if parity.guesses:
-        _say(console, "These rules, in a file for --config, would fix those pairs:")
+        say(console, "These rules, in a file for --config, would fix those pairs:")
         for line in "\n".join(guess.rule.strip() for guess in parity.guesses[:MAX_COLUMNS]).splitlines():
-            _say(console, f"  {line}", "dim")
+            say(console, f"  {line}", "dim")
     if coarse := [f"{column.name} to {column.last_digit:g}" for column in files.columns if column.last_digit]:
-        _say(console, f"Compared only to the digits that both files hold: {', '.join(coarse)}.")
+        say(console, f"Compared only to the digits that both files hold: {', '.join(coarse)}.")
     for value in parity.rated("accepted"):
-        _say(console, f"A difference is accepted: {value.accepted_reason}")
+        say(console, f"A difference is accepted: {value.accepted_reason}")
     if results.first_divergence:
         _print_first(results.first_divergence, files, console)
-    _say(console, _verdict(results, files, parity), "bold green" if results.verdict == "pass" else "bold red")
+    say(console, _verdict(results, files, parity), "bold green" if results.verdict == "pass" else "bold red")
 
 
 def _counted(count: int, noun: str) -> str:
@@ -57,27 +57,27 @@ def _columns_table(columns: list[ColumnAgreement]) -> Table:
     for column in (column for column in columns if any(column is shown for shown in first)):
         if column.name is None or column.python_name is None:
             only = "only in R" if column.name else "only in Python"
-            table.add_row(_plain(column.name or column.python_name or ""), "", "", Text(only, "yellow"), "")
+            table.add_row(plain(column.name or column.python_name or ""), "", "", Text(only, "yellow"), "")
             continue
         name = column.name + (f" ({column.python_name})" if column.python_name != column.name else "")
         largest = "" if column.largest_difference is None else f"{column.largest_difference:.3g}"
         rate = Text(column.match_text, "bold red" if column.differing else "green")
-        table.add_row(_plain(name), f"{column.compared:,}", f"{column.differing:,}", rate, largest)
+        table.add_row(plain(name), f"{column.compared:,}", f"{column.differing:,}", rate, largest)
     if len(columns) > MAX_COLUMNS:
         table.add_row(f"and {len(columns) - MAX_COLUMNS:,} more")
     return table
 
 
 def _print_first(first: FirstDivergence, files: FileComparison, console: Console) -> None:
-    _say(
+    say(
         console, f"First to differ: {first.cell.path} is {first.cell.r} in R and {first.cell.python} in Python.", "bold"
     )
     if first.cause:
-        _say(console, f"Cause: {first.cause}. {first.evidence}")
-        _say(console, f"To mend it: {first.mend}")
+        say(console, f"Cause: {first.cause}. {first.evidence}")
+        say(console, f"To mend it: {first.mend}")
     most_differ = any(2 * column.differing > column.compared for column in files.columns)
     if not files.keys and (most_differ or not files.matched_rows):
-        _say(console, GIVE_A_KEY)
+        say(console, GIVE_A_KEY)
 
 
 def _verdict(results: Results, files: FileComparison, parity: Parity) -> str:

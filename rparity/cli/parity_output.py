@@ -27,12 +27,12 @@ def print_parity(
         console.print(_values_table(parity.values))
     for value in parity.values:
         if value.diagnosis and not (first and value.name == first.name):
-            _say(
+            say(
                 console,
                 f"`{value.name}` differs on its own account: {value.diagnosis.cause}. {value.diagnosis.evidence}",
             )
         if value.rating == "accepted":
-            _say(console, f"`{value.name}` is accepted: {value.accepted_reason}")
+            say(console, f"`{value.name}` is accepted: {value.accepted_reason}")
     _print_capped(console, [_guess(guess) for guess in parity.guesses])
     notes = [
         f"Note: `{n.name}` ({n.r_source}) differs from the port's ({n.python_source})."
@@ -47,9 +47,9 @@ def print_parity(
 
 def print_coverage(coverage: Coverage, rules: Path | None, console: Console) -> None:
     for limit in coverage.limits:
-        _say(console, limit)
+        say(console, limit)
     if coverage.r_files_read:
-        _say(console, f"The port reads files that R wrote: {', '.join(coverage.r_files_read)}.")
+        say(console, f"The port reads files that R wrote: {', '.join(coverage.r_files_read)}.")
     missed = [
         f"Missed: `{result.name}` ({result.source}). {result.reason}"
         + (f" Nearest in the port: `{result.candidate}` ({result.candidate_source})." if result.candidate else "")
@@ -57,13 +57,13 @@ def print_coverage(coverage: Coverage, rules: Path | None, console: Console) -> 
     ]
     _print_capped(console, missed, "yellow", MAX_VALUES)
     if rules:
-        _say(console, f"The rules to pair or waive {'it' if len(missed) == 1 else 'them'} are in {rules}.")
-    _say(console, coverage.tally)
+        say(console, f"The rules to pair or waive {'it' if len(missed) == 1 else 'them'} are in {rules}.")
+    say(console, coverage.tally)
 
 
 def print_parity_verdict(parity: Parity, console: Console) -> None:
     style = {"pass": "bold green", "incomplete": "bold yellow"}.get(parity.derived_verdict(), "bold red")
-    _say(console, _verdict(parity), style)
+    say(console, _verdict(parity), style)
 
 
 def _guess(guess: GuessedPair) -> str:
@@ -73,9 +73,9 @@ def _guess(guess: GuessedPair) -> str:
 
 def _print_capped(console: Console, lines: list[str], style: str = "", limit: int = MAX_LISTED) -> None:
     for line in lines[:limit]:
-        _say(console, line, style)
+        say(console, line, style)
     if len(lines) > limit:
-        _say(console, f"… and {len(lines) - limit:,} more, which results.json lists.", style)
+        say(console, f"… and {len(lines) - limit:,} more, which results.json lists.", style)
 
 
 def _print_not_covered(parity: Parity, console: Console) -> None:
@@ -84,21 +84,21 @@ def _print_not_covered(parity: Parity, console: Console) -> None:
         gaps = (gap.name for gap in parity.not_covered if gap.side == side)
         if names := list(dict.fromkeys(name for name in gaps if side != "r" or name not in missed)):
             more = f" and {len(names) - MAX_LISTED:,} more" if len(names) > MAX_LISTED else ""
-            _say(console, f"Not covered in {owner}: {', '.join(names[:MAX_LISTED])}{more}.")
+            say(console, f"Not covered in {owner}: {', '.join(names[:MAX_LISTED])}{more}.")
 
 
-def _plain(text: str, style: str = "") -> Text:
+def plain(text: str, style: str = "") -> Text:
     """Users' names and labels are neither markup nor terminal codes."""
     return Text("".join(c if c.isprintable() else repr(c)[1:-1] for c in text), style)
 
 
-def _say(console: Console, text: str, style: str = "") -> None:
+def say(console: Console, text: str, style: str = "") -> None:
     # A file or a pipe gets whole lines, which can be searched.
-    console.print(_plain(text, style), soft_wrap=not console.is_terminal)
+    console.print(plain(text, style), soft_wrap=not console.is_terminal)
 
 
 def print_divergence(first: FirstDivergence, console: Console) -> None:
-    _say(console, headline(first), "bold")
+    say(console, headline(first), "bold")
     grid = Table.grid(padding=(0, 2))
     for _ in range(2):
         grid.add_column(overflow="fold")
@@ -109,10 +109,10 @@ def print_divergence(first: FirstDivergence, console: Console) -> None:
         (str(first.r_source), first.r_source.code),
         (str(first.python_source), first.python_source.code),
     ):
-        grid.add_row(_plain(label, "dim"), _plain(text))
+        grid.add_row(plain(label, "dim"), plain(text))
     console.print(Padding(grid, (1, 2), expand=False))
-    _say(console, f"Cause: {first.cause}. {first.evidence}" if first.cause else NO_CAUSE)
-    _say(console, f"To mend it: {first.mend or NO_CAUSE_MEND}")
+    say(console, f"Cause: {first.cause}. {first.evidence}" if first.cause else NO_CAUSE)
+    say(console, f"To mend it: {first.mend or NO_CAUSE_MEND}")
 
 
 def _values_table(values: list[ComparedValue]) -> Table:
@@ -125,7 +125,7 @@ def _values_table(values: list[ComparedValue]) -> Table:
         worst = "" if value.worst_difference is None else f"{value.worst_difference:.2g}"
         counts = (f"{value.cells:,}", f"{value.differing_cells:,}") if value.cells else ("", "")
         place = f"{Path(value.r_source.file).name} " * (len(files) > 1) + str(value.r_source.line or "")
-        table.add_row(_plain(value.name), _plain(place), *counts, worst, Text(value.rating, STYLES[value.rating]))
+        table.add_row(plain(value.name), plain(place), *counts, worst, Text(value.rating, STYLES[value.rating]))
     if len(values) > MAX_VALUES:
         table.add_row(f"and {len(values) - MAX_VALUES:,} more")
     return table
@@ -148,4 +148,5 @@ def _verdict(parity: Parity) -> str:
         return f"Parity fails. {NOTHING_COMPARED} {NOTHING_COMPARED_MEND}"
     if parity.derived_verdict() == "fail":
         return f"Parity fails: only {planted}."
-    return f"Parity holds: {_counted(parity.cells, 'cell')} in {_counted(values, 'value')} {'was' if parity.cells == 1 else 'were'} compared, and {planted}."
+    cells, were = _counted(parity.cells, "cell"), "was" if parity.cells == 1 else "were"
+    return f"Parity holds: {cells} in {_counted(values, 'value')} {were} compared, and {planted}."

@@ -68,7 +68,7 @@ def coverage_findings(parity: Parity, r: Trace | None = None) -> list[Finding]:
     coverage = parity.coverage or Coverage(results=[])
     if missed := [result.name for result in coverage.missed]:
         title = f"{len(missed):,} of R's results {'was' if len(missed) == 1 else 'were'} not checked"
-        findings.append(_high("missed-results", title, f"The verdict says nothing of {listed(missed)}.", MISSED_MEND))
+        findings.append(_high("missed-results", title, f"Not compared in full: {listed(missed)}.", MISSED_MEND))
     if unseeded := [value for value in (r.values if r else ()) if value.unseeded and value.name in missed]:
         detail = f"`{unseeded[0].name}` rests on random numbers that R drew with no seed set, so no port can match it."
         findings.append(_high("no-seed", "R draws with no seed", detail, "Call set.seed() in R before its first draw."))
