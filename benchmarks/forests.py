@@ -1,13 +1,13 @@
 """One forest of 500 trees, grown and applied on one core, beside randomForest, ranger and scikit-learn.
 
-Usage: python benchmarks/forests.py [BANK_FULL.csv]
+Usage: python benchmarks/forests.py [--only classification|regression] [BANK_FULL.csv]
 
 bank-full.csv is in the Bank Marketing data set of the UCI repository (Moro, Rita and Cortez).
 """
 
+import argparse
 import statistics
 import subprocess
-import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +27,8 @@ from rparity.tables.read import read_table
 
 ROUNDS = 5
 REPEATS = 7
+# randomForest's regression takes seconds for each tree of bank-full.csv.
+BANK_REGRESSION_TREES = 5
 
 Timer = Callable[[pd.DataFrame, np.ndarray, int], float]
 
@@ -35,9 +37,10 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(timeit.repeat(work, number=1, repeat=repeats))
 
 
-def ours(rows: pd.DataFrame, held_out: np.ndarray, repeats: int) -> float:
+def ours(rows: pd.DataFrame, held_out: np.ndarray, repeats: int, ntree: int = 500) -> float:
     development, holdout = rows[~held_out], rows[held_out]
-    return median_seconds(lambda: r.random_forest("y ~ .", development).predict(holdout, type="prob"), repeats)
+    type = "prob" if rows["y"].dtype == "category" else "response"
+    return median_seconds(lambda: r.random_forest("y ~ .", development, ntree=ntree).predict(holdout, type), repeats)
 
 
 def scikit_learn(rows: pd.DataFrame, held_out: np.ndarray, repeats: int) -> float:
@@ -46,16 +49,18 @@ def scikit_learn(rows: pd.DataFrame, held_out: np.ndarray, repeats: int) -> floa
     return median_seconds(lambda: forest.fit(x[~held_out], y[~held_out]).predict_proba(x[held_out]), repeats)
 
 
-def in_r(package: str, rows: pd.DataFrame, held_out: np.ndarray, repeats: int) -> float:
+def in_r(package: str, rows: pd.DataFrame, held_out: np.ndarray, repeats: int, ntree: int = 500) -> float:
+    if rows["y"].dtype == "category":
+        rows = rows.assign(y="class " + rows["y"].astype(str))
     with TemporaryDirectory() as folder:
         rows.assign(held_out=held_out.astype(int)).to_csv(Path(folder, "rows.csv"), index=False)
         script = Path(__file__).with_suffix(".R").resolve()
-        return float(subprocess.check_output(["Rscript", script, package, str(repeats)], cwd=folder))
+        return float(subprocess.check_output(["Rscript", script, package, str(repeats), str(ntree)], cwd=folder))
 
 
-def in_turns(peer: Timer, rows: pd.DataFrame, held_out: np.ndarray) -> tuple[float, float]:
+def in_turns(peer: Timer, rows: pd.DataFrame, held_out: np.ndarray, repeats: int = REPEATS) -> tuple[float, float]:
     """Our median and the peer's. They take turns, so that a slow spell of the machine falls on both."""
-    rounds = [[timer(rows, held_out, REPEATS) for timer in (ours, peer)] for _ in range(ROUNDS)]
+    rounds = [[timer(rows, held_out, repeats) for timer in (ours, peer)] for _ in range(ROUNDS)]
     own, theirs = np.median(rounds, axis=0)
     return own, theirs
 
@@ -69,10 +74,8 @@ def with_weights_not_one(rows: pd.DataFrame) -> np.ndarray:
     raise ValueError("every weight is 1")
 
 
-if __name__ == "__main__":
-    r.set_seed(42)
-    titanic = prepare(load_study(TITANIC_STUDY)).frame.rename(columns={"survived": "y"})
-    held_out = r.runif(len(titanic)) <= 0.3
+def classification(titanic: pd.DataFrame, held_out: np.ndarray, bank: pd.DataFrame | None) -> None:
+    titanic = titanic.rename(columns={"survived": "y"})
     ours(titanic, held_out, 1)  # compiles or loads the kernels
     for name, peer in (("ranger", partial(in_r, "ranger")), ("scikit-learn", scikit_learn)):
         seconds, theirs = in_turns(peer, titanic, held_out)
@@ -81,13 +84,45 @@ if __name__ == "__main__":
     shuffled = titanic.iloc[r.sample(len(titanic)) - 1]
     seconds, theirs = in_turns(partial(in_r, "randomForest"), shuffled, with_weights_not_one(shuffled))
     print_ratio("Weights that are not 1", seconds, "randomForest", theirs, 2)
+    if bank is not None:
+        on_all_rows("One forest on bank-full.csv", bank.rename(columns={bank.columns[-1]: "y"}), 500)
 
-    for path in sys.argv[1:]:
-        bank = read_table(Path(path)).frame
-        bank = bank.rename(columns={bank.columns[-1]: "y"})
-        bank = bank.assign(**{name: r.factor(bank[name]) for name in bank.select_dtypes("str")})
-        # Grown on every row but one, which is scored.
-        case = bank, np.arange(len(bank)) == 0, 1
-        seconds = ours(*case)
-        print_ratio("One forest on bank-full.csv", seconds, "randomForest", in_r("randomForest", *case), 3)
-        print_ratio("One forest on bank-full.csv", seconds, "ranger", in_r("ranger", *case), 1)
+
+def regression(titanic: pd.DataFrame, held_out: np.ndarray, bank: pd.DataFrame | None) -> None:
+    titanic = titanic.rename(columns={"fare": "y"})
+    ours(titanic, held_out, 1)
+    for package, bar in (("randomForest", 3), ("ranger", 1)):
+        seconds, theirs = in_turns(partial(in_r, package), titanic, held_out, repeats=1)
+        print_ratio("A regression forest of Titanic's fares", seconds, package, theirs, bar)
+    if bank is not None:
+        bank = bank.rename(columns={bank.columns[-1]: "subscribed", "balance": "y"})
+        on_all_rows(
+            f"{BANK_REGRESSION_TREES} regression trees of bank-full.csv's balances", bank, BANK_REGRESSION_TREES
+        )
+
+
+def on_all_rows(work: str, rows: pd.DataFrame, ntree: int) -> None:
+    """Grown once, on every row but one, which is scored."""
+    case = rows, np.arange(len(rows)) == 0, 1
+    ours(*case, ntree=1)
+    seconds = ours(*case, ntree)
+    for package, bar in (("randomForest", 3), ("ranger", 1)):
+        print_ratio(work, seconds, package, in_r(package, *case, ntree), bar)
+
+
+def with_factors(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(**{name: r.factor(table[name]) for name in table.select_dtypes(exclude="number")})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bank", nargs="?", type=Path)
+    parser.add_argument("--only", choices=["classification", "regression"])
+    arguments = parser.parse_args()
+    r.set_seed(42)
+    titanic = prepare(load_study(TITANIC_STUDY)).frame
+    held_out = r.runif(len(titanic)) <= 0.3
+    bank = with_factors(read_table(arguments.bank).frame) if arguments.bank else None
+    for work in (classification, regression):
+        if arguments.only in (None, work.__name__):
+            work(titanic, held_out, bank)

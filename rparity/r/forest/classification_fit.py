@@ -91,7 +91,7 @@ class ClassificationForestFit(ForestFit):
         title = f"Classification forest of {self.ntree} trees, trying {self.mtry} predictors at each split"
         if self.err_rate is None:
             return title
-        return f"{title}\nOOB estimate of error rate: {self.err_rate.iloc[-1, 0]:.2%}\n{self.confusion}"
+        return f"{title}\nOOB estimate of error rate: {self.err_rate.to_numpy()[-1, 0]:.2%}\n{self.confusion}"
 
 
 def classification_parts(

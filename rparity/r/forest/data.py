@@ -41,6 +41,12 @@ class ForestData(EncodedPredictors):
     strata: np.ndarray
 
     @cached_property
+    def patterns(self) -> np.ndarray:
+        """A number for each row, which those share that are equal in every predictor."""
+        rows = np.ascontiguousarray(self.ranks.T)
+        return np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_inverse=True)[1]
+
+    @cached_property
     def row_masks(self) -> RowMasks | None:
         """If the table is small, and has no factor."""
         has_factor = (self.level_counts > 1).any()

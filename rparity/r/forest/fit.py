@@ -1,6 +1,6 @@
 """A fitted forest, with the parts of R's `randomForest` object under their snake-case names."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -119,7 +119,7 @@ def out_of_bag(part: Any) -> Any:
     return part.copy()
 
 
-def by_predictor(values: np.ndarray, predictors: Sequence[Predictor], columns: Sequence[Hashable]) -> pd.DataFrame:
+def by_predictor(values: np.ndarray, predictors: Sequence[Predictor], columns: list[Any]) -> pd.DataFrame:
     """A table with a row for each predictor."""
     return pd.DataFrame(values, pd.Index([predictor.name for predictor in predictors]), pd.Index(columns))
 

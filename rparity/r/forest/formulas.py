@@ -1,5 +1,6 @@
 """A formula as randomForest reads it: a response, and each variable that occurs in a term."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from pandas.api import types
 from rparity.errors import InputError, NotPortedError, suggestion
 from rparity.r.forest.data import ForestData, as_frame, encode_data
 from rparity.r.forest.missing import refuse_missing
+from rparity.r.forest.predictors import ordered_text_warning
 from rparity.r.formula.formula import CONSTANTS, Formula
 from rparity.r.formula.frame import variable_columns
 from rparity.r.formula.syntax import Name, names_in
@@ -57,9 +59,13 @@ class ForestFormula:
         absent = [name for name in self.terms.columns if name in read and name not in frame.columns]
         if absent:
             raise InputError(f"newdata lacks the columns {absent}, which the forest's formula reads.")
+        for node, r_class in self.terms.data_classes.items():
+            name = node.name if isinstance(node, Name) and r_class == "ordered" else None
+            if name in read and types.infer_dtype(frame[name]) == "string":
+                warnings.warn(ordered_text_warning(name), stacklevel=4)
         variables = _evaluate(right, frame)
         predictors = variables.iloc[:, [position - 1 for position in self.positions]]
-        return predictors, ~variables.isna().to_numpy().any(axis=1)
+        return predictors, np.asarray(variables.notna().all(axis=1))
 
 
 def forest_data(formula: str | Formula, frame: pd.DataFrame, strata: Any = None, r_version: str = "4") -> ForestData:

@@ -12,7 +12,7 @@ from rparity.r.forest.kernels.layout import Trees
 from rparity.r.forest.kernels.trees import ONE_CLASS_DRAWN, SAMPLE_ATTEMPTS, grow_batch
 from rparity.r.forest.options import ForestOptions
 from rparity.r.forest.plan import Plan, make_plan
-from rparity.r.forest.workspace import new_parts, new_workspace
+from rparity.r.forest.workspace import new_arguments
 from rparity.r.random.generator import Generator
 
 # Where a split is possible at all, this many times the expected wait for one has a chance of e^-50.
@@ -49,10 +49,8 @@ def grow_forest(
 ) -> GrownForest:
     """`randomForest` on the `development` rows, then `predict` on the `holdout` rows. Both are 0-based positions."""
     plan = make_plan(data, development, options)
-    voters = np.concatenate([development, holdout])
-    space = new_workspace(data, development, voters, plan, options)
+    space, masks, general = new_arguments(data, development, holdout, plan, options)
     _refuse_constant_predictors(space.growth.search.columns.ranks)
-    masks, general = new_parts(data, space, voters, plan, options.importance)
     sizes = development.size, plan.limits.node_limit, space.out_of_bag.errors.size
     batches = Batches(*sizes, has_means=False, keep_trees=keep_trees, keep_in_bag=keep_in_bag)
     ntree, fruitless = int(options.ntree), 0

@@ -13,7 +13,6 @@ from rparity.r.forest.data import as_frame, encode_data, encode_predictors
 from rparity.r.forest.formulas import ForestFormula, column_or_vector
 from rparity.r.forest.growing import GrownForest, grow_forest
 from rparity.r.forest.growing_regression import GrownRegression, grow_regression
-from rparity.r.forest.inspection import importance as importance
 from rparity.r.forest.missing import apply_na_action
 from rparity.r.forest.options import MAX_TREES, ByLevel, ForestOptions, refuse_other_options
 from rparity.r.forest.regression_fit import RegressionForestFit, regression_parts

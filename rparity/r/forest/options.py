@@ -1,7 +1,7 @@
 """randomForest's options, checked as R checks them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -86,7 +86,7 @@ def positive_numbers(name: str, option: Any) -> np.ndarray:
     return numbers.astype(np.float64)
 
 
-def in_level_order(name: str, option: Any, levels: Sequence[Any]) -> np.ndarray:
+def in_level_order(name: str, option: Any, levels: Collection[Any]) -> np.ndarray:
     """One positive number for each of `levels`, from a list in their order or a mapping from their labels."""
     numbers = positive_numbers(name, option)
     labels = [str(level) for level in levels]
@@ -104,7 +104,7 @@ def in_level_order(name: str, option: Any, levels: Sequence[Any]) -> np.ndarray:
     return numbers[[given.index(label) for label in labels]]
 
 
-def checked_cutoffs(cutoff: ByLevel | None, classes: Sequence[Any]) -> np.ndarray:
+def checked_cutoffs(cutoff: ByLevel | None, classes: Collection[Any]) -> np.ndarray:
     """The cutoff of each class."""
     if cutoff is None:
         return np.full(len(classes), 1 / len(classes))

@@ -66,7 +66,7 @@ def _class_weights(data: ForestData, rows: np.ndarray, options: ForestOptions) -
     counts = np.bincount(data.classes[rows], minlength=len(data.class_labels))
     if not counts.all():
         raise InputError(
-            f"No row that the forest is grown on has the class {str(data.class_labels[counts.argmin()])!r}. "
+            f"No row that the forest is grown on has the class {str(data.class_labels[int(counts.argmin())])!r}. "
             "Drop the unused level, or use more rows."
         )
     if options.classwt is None:

@@ -60,6 +60,14 @@ def encode(predictors: tuple[Predictor, ...], frame: pd.DataFrame, r_version: st
     return values
 
 
+def ordered_text_warning(name: Hashable) -> str:
+    """For new data that R, too, would read without a word, and most likely wrongly."""
+    return (
+        f"{name!r} was an ordered factor when the forest was grown, but is text in the new data, so its values count "
+        "in alphabetical order. Convert it with r.factor(x, levels=..., ordered=True)."
+    )
+
+
 def _is_unordered_factor(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered
 
@@ -109,7 +117,9 @@ def _numbers(predictor: Predictor, column: pd.Series, r_version: str) -> np.ndar
         raise InputError(f"{predictor.name!r} holds {kind} values; a forest takes numbers, factors and text.")
     if r_version == "3.3":
         raise InputError(f"{predictor.name!r} is text, which randomForest 4.6-12 refuses. Convert it with r.factor.")
-    return _from_one(pd.Index(sort_labels(list(column.dropna().unique()))).get_indexer(column))
+    if predictor.ordered:
+        warnings.warn(ordered_text_warning(predictor.name), stacklevel=5)
+    return _from_one(pd.Index(sort_labels(list(column.dropna().unique()))).get_indexer(pd.Index(column)))
 
 
 def _from_one(codes: np.ndarray) -> np.ndarray:

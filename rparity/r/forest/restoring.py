@@ -57,7 +57,7 @@ def _predictors(forest: Parts) -> tuple[Predictor, ...]:
     levels = forest.get("xlevels") or dict.fromkeys(range(counts.size))
     if len(levels) != counts.size:
         raise damaged("xlevels does not fit ncat")
-    return tuple(_predictor(*item, count) for item, count in zip(levels.items(), counts, strict=True))
+    return tuple(_predictor(name, own, count) for (name, own), count in zip(levels.items(), counts, strict=True))
 
 
 def _predictor(name: Hashable, levels: Sequence[str] | None, count: float) -> Predictor:
@@ -113,7 +113,7 @@ def _importance(parts: Parts, names: list[Hashable], losses: list[Any], purity: 
 
 
 def _series(parts: Parts, name: str) -> pd.Series | None:
-    return pd.Series(parts[name]) if np.ndim(parts.get(name)) == 1 else None
+    return pd.Series(parts[name]) if np.ndim(parts.get(name, 0)) == 1 else None
 
 
 def _table(parts: Parts, name: str, rows: Any, columns: Any) -> pd.DataFrame | None:

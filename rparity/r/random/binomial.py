@@ -14,6 +14,7 @@ from rparity.r.compiling import entry_point, kernel
 from rparity.r.random.engines import Words
 from rparity.r.random.index_draws import next_uniform
 
+# The paper's limits, with which R's stored draws agree.
 SMALLEST_BTPE_MEAN = 30
 # Inversion starts again past this count, where rounding has left some of the uniform unspent.
 LARGEST_INVERTED = 110

@@ -2,7 +2,6 @@
 
 import warnings
 from numbers import Real
-from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +13,7 @@ from rparity.r.random import seeding, streams
 from rparity.r.random.binomial import draw_binomials
 from rparity.r.random.engines import LECUYER_WORDS, Words, next_uniforms
 from rparity.r.random.index_draws import LARGEST_INTEGER, Positions, draw_positions
+from rparity.r.random.normal import normal_quantiles
 from rparity.r.random.weighted_draws import draw_weighted
 
 # R's own limit for sample.int.
@@ -26,7 +26,12 @@ class Generator:
     """The stream that `set.seed(seed, kind, sample.kind = sample_kind)` starts.
 
     `sample_kind="Rounding"` gives `sample` as it was before R 3.6. `words` is `.Random.seed[-1]` as unsigned
-    integers; every draw advances it in place.
+    integers; every draw advances it in place. The methods take the arguments of the functions of the same names.
+
+    Args:
+        seed: An integer, as R's.
+        kind: "Mersenne-Twister" or "L'Ecuyer-CMRG".
+        sample_kind: "Rejection" or "Rounding".
     """
 
     def __init__(self, seed: int, kind: str = seeding.TWISTER, sample_kind: str = "Rejection") -> None:
@@ -97,8 +102,7 @@ class Generator:
         values, drawn = _or_missing(means, valid), valid & np.isfinite(means) & (sds > 0)
         coarse, fine = self._uniforms(2 * np.count_nonzero(drawn)).reshape(-1, 2).T
         chances = (np.floor(NORMAL_STEPS * coarse) + fine) / NORMAL_STEPS
-        # Python's inv_cdf and R's qnorm are both Wichura's AS 241; scipy's ndtri differs in the last bits.
-        values[drawn] += sds[drawn] * np.fromiter(map(NormalDist().inv_cdf, chances), np.float64, chances.size)
+        values[drawn] += sds[drawn] * normal_quantiles(chances)
         return values
 
     def rbinom(self, n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:

@@ -16,6 +16,7 @@ WORD_COUNTS = {TWISTER: TWISTER_DEGREE + 1, LECUYER: LECUYER_WORDS}
 OTHER_KINDS = (
     "Wichmann-Hill", "Marsaglia-Multicarry", "Super-Duper", "Knuth-TAOCP", "Knuth-TAOCP-2002", "user-supplied",
 )  # fmt: skip
+# Pinned, with the multiplier below, by the stored values of `.Random.seed` after `set.seed`.
 WARM_UP_STEPS = 50
 
 

@@ -14,7 +14,7 @@ from rparity.r.random.index_draws import Positions, next_position, next_uniform
 
 MOST_VALUES_SEARCHED = 200
 MOST_SEARCH_STEPS = 10**11
-# A value counts as likely when it has more than this share of an equal chance.
+# A value counts as likely when it has more than this share of an equal chance. Pinned by the stored samples.
 LIKELY_SHARE = 0.1
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.r.compiling import kernel, merged, signed
+from rparity.r.forest.kernels.bits import lowest_bit
 from rparity.r.forest.kernels.draws import Stream, draw_many
 from rparity.r.forest.kernels.layout import MAX_LEVELS, Split
 from rparity.r.forest.kernels.quicksort import Sorter, keys_of, new_sorter, quicksort, rank_numbers
-from rparity.r.forest.kernels.rank_set import lowest_bit
 from rparity.r.forest.kernels.weighed_scan import LEAST_WEIGHT, Weights, sums
 
 # Up to this many levels every set of them is tried. Pinned, with the next, by the draws in fixtures/forest/drawn.R.

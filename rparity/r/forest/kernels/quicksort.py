@@ -1,25 +1,29 @@
 """R's unstable quicksort, whose order among equal keys decides how sums are rounded.
 
 Singleton (1969), "Algorithm 347: an efficient algorithm for sorting with minimal storage", with a moving pivot. It
-makes the same exchanges as that, but finds them without a branch that depends on a key. The constants are pinned by
+makes the same exchanges as that, but finds them with few branches that depend on a key. The constants are pinned by
 the forests of fixtures/forest, which come out otherwise with any other order.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.compiling import entry_point, kernel, merged
+from rparity.r.compiling import entry_point, kernel, merged, signed
+from rparity.r.forest.kernels.bits import WIDTH, bits_above, highest_bit, lowest_bit
 from rparity.r.forest.kernels.views import borrowed
 
 SHORT_RANGE = 10
 FIRST_FRACTION, FRACTION_STEP, FRACTION_LIMIT, FRACTION_FALL = 0.375, 0.0390625, 0.5898437, 0.21875
 # The shorter part goes first, so the waiting ranges at least halve.
 STACK_SHAPE = (64, 2)
-# The last step works on whole vectors of keys, and looks this far past either end.
+# Whole vectors of keys are compared at once, so there is a margin at either end.
 VECTOR = 16
-MARGIN = SHORT_RANGE + VECTOR
+MARGIN = WIDTH
 HIGHEST_KEY = 2**31 - 1
+# A range of fewer equal keys than this is put in order from a table.
+TABLED_SIZES = 256
 
 
 class Sorter(NamedTuple):
@@ -27,17 +31,29 @@ class Sorter(NamedTuple):
 
     padded_keys: np.ndarray
     origins: np.ndarray
-    high_places: np.ndarray  # of the keys that are at least the pivot
-    low_places: np.ndarray  # of those that are at most the pivot
+    places: np.ndarray
     stack: np.ndarray
+    equal_orders: np.ndarray  # see `_orders_of_equal_keys`
     sorted_keys: np.ndarray
     order: np.ndarray  # the position that each sorted key came from
 
 
 def new_sorter(capacity: int) -> Sorter:
     """Room for `capacity` keys."""
-    keys, origins, high_places, low_places, sorted_keys, order = np.full((6, capacity + 2 * MARGIN), -1, np.int32)
-    return Sorter(keys, origins, high_places, low_places, np.empty(STACK_SHAPE, np.int64), sorted_keys, order)
+    keys, origins, places, sorted_keys, order = np.full((5, capacity + 2 * MARGIN), -1, np.int32)
+    return Sorter(keys, origins, places, np.empty(STACK_SHAPE, np.int64), _orders_of_equal_keys(), sorted_keys, order)
+
+
+@cache
+def _orders_of_equal_keys() -> np.ndarray:
+    """By their number, the order that the sort gives equal keys: it reverses all but the ends, then halves them."""
+    orders = np.tile(np.arange(TABLED_SIZES, dtype=np.uint8), (TABLED_SIZES, 1))
+    for size in range(SHORT_RANGE + 2, TABLED_SIZES):
+        order, half = orders[size, :size], size // 2
+        order[1:-1] = order[-2:0:-1].copy()
+        for part in (order[:half], order[-half:]):
+            part[:] = part[orders[half, :half]]
+    return orders
 
 
 def r_order(keys: np.ndarray) -> np.ndarray:
@@ -78,7 +94,7 @@ def quicksort(sorter: Sorter, count: int) -> None:
     low, high, waiting, fraction, whole = 0, count - 1, 0, FIRST_FRACTION, True
     while True:
         short = high - low <= SHORT_RANGE
-        if short and (low > 0 or high <= low):
+        if (short and (low > 0 or high <= low)) or (low > 0 and _order_if_equal(keys, sorter, low, high)):
             if waiting == 0:
                 break
             waiting -= 1
@@ -87,7 +103,7 @@ def quicksort(sorter: Sorter, count: int) -> None:
         if whole or short:
             fraction += FRACTION_STEP if fraction < FRACTION_LIMIT else -FRACTION_FALL
         whole = False
-        pivot = _median_of_three(keys, sorter.origins, low, low + np.int64((high - low) * fraction), high)
+        pivot = _median_of_three(keys, sorter.origins, low, low + signed((high - low) * fraction), high)
         first_end, second_start = _partition(keys, sorter, low, high, pivot)
         first_is_shorter = first_end - low <= high - second_start
         stack[waiting, 0] = second_start if first_is_shorter else low
@@ -95,6 +111,22 @@ def quicksort(sorter: Sorter, count: int) -> None:
         low, high = (low, first_end) if first_is_shorter else (second_start, high)
         waiting += 1
     _finish_short_ranges(sorter, count)
+
+
+@merged
+def _order_if_equal(keys: np.ndarray, sorter: Sorter, low: int, high: int) -> bool:
+    size = high - low + 1
+    if (keys[low] != keys[high]) | (size >= TABLED_SIZES):
+        return False
+    differences = 0
+    for index in range(size):
+        differences |= keys[low + index] ^ keys[low]
+        sorter.places[index] = sorter.origins[low + index]
+    if differences:
+        return False
+    for index in range(size):
+        sorter.origins[low + index] = sorter.places[sorter.equal_orders[size, index]]
+    return True
 
 
 @merged
@@ -118,31 +150,36 @@ def _swap(keys: np.ndarray, origins: np.ndarray, first: int, second: int) -> Non
 
 @merged
 def _partition(keys: np.ndarray, sorter: Sorter, low: int, high: int, pivot: int) -> tuple[int, int]:
-    """List where a scan from either end would stop, then exchange those keys in pairs until the scans cross."""
-    highs, lows, high_count, low_count = sorter.high_places, sorter.low_places, 0, 1
-    lows[0] = low
-    for place in range(low + 1, high):
-        highs[high_count], lows[low_count] = place, place
-        high_count += keys[place] >= pivot
-        low_count += keys[place] <= pivot
-    highs[high_count] = high
-    pair = 0
-    while highs[pair] <= lows[low_count - 1 - pair]:
-        low, high = highs[pair], lows[low_count - 1 - pair]
+    """Scan up for a key of at least the pivot, and down for one of at most it; exchange them, until the scans cross.
+
+    Each scan reads its stops from the bits of 64 keys at a time.
+    """
+    up_start, down_start, ups, downs = low + 1 - WIDTH, high, 0, 0
+    while True:
+        while not ups:
+            up_start += WIDTH
+            ups = bits_above(keys, up_start, pivot - 1)
+        while not downs:
+            down_start -= WIDTH
+            downs = ~bits_above(sorter.padded_keys, MARGIN + down_start, pivot)
+        up, down = up_start + lowest_bit(ups), down_start + highest_bit(downs)
+        if up > down:
+            break
+        low, high = up, down
         _swap(keys, sorter.origins, low, high)
-        pair += 1
-    # A scan also stops at the last key that was exchanged ahead of it, unless both scans stood on that key.
-    down, up, apart = lows[low_count - 1 - pair], highs[pair], low < high
-    if apart:
-        return (down if down > low else low), (up if up < high else high)
-    return low - 1, low + 1
+        ups &= ups - 1
+        downs ^= 1 << (down - down_start)
+    if low == high:
+        return low - 1, low + 1
+    # The bits may be older than the last exchange, which left a stop for each scan.
+    return (down if down > low else low), (up if up < high else high)
 
 
 @merged
 def _finish_short_ranges(sorter: Sorter, count: int) -> None:
     """R's stable insertion sorts, all at once: a key moves past each near key that is on its wrong side."""
-    keys, places = sorter.padded_keys, sorter.low_places
-    for index in range(MARGIN):
+    keys, places = sorter.padded_keys, sorter.places
+    for index in range(SHORT_RANGE):
         keys[MARGIN + count + index] = HIGHEST_KEY
     for index in range((count + VECTOR - 1) & -VECTOR):
         key, place = keys[MARGIN + index], index

@@ -1,16 +1,13 @@
 """Sorting small whole numbers with no comparison: flag each, then read the flags 64 at a time."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from rparity.r.compiling import merged
+from rparity.r.forest.kernels.bits import WIDTH, WIDTH_BITS, bits_above, lowest_bit
 
-GROUP_BITS = 6
-GROUP = 1 << GROUP_BITS
+GROUP, GROUP_BITS = WIDTH, WIDTH_BITS
 
 
 class RankSet(NamedTuple):
@@ -45,7 +42,7 @@ def drain(ranks: RankSet, limit: int) -> None:
         while groups:
             first_rank = (stretch * GROUP + lowest_bit(groups)) * GROUP
             groups &= groups - 1
-            flags = nonzero_bits(ranks.flags, first_rank)
+            flags = bits_above(ranks.flags, first_rank, 0)
             _clear(ranks.flags, first_rank)
             while flags:
                 ranks.members[count] = first_rank + lowest_bit(flags)
@@ -62,7 +59,7 @@ def stretch_count(limit: int) -> int:
 @merged
 def take_groups(group_flags: np.ndarray, stretch: int) -> int:
     """The flags of a stretch of groups as the bits of one integer; clears them."""
-    groups = nonzero_bits(group_flags, stretch * GROUP)
+    groups = bits_above(group_flags, stretch * GROUP, 0)
     _clear(group_flags, stretch * GROUP)
     return groups
 
@@ -71,26 +68,3 @@ def take_groups(group_flags: np.ndarray, stretch: int) -> int:
 def _clear(flags: np.ndarray, start: int) -> None:
     for index in range(GROUP):
         flags[start + index] = 0
-
-
-@intrinsic
-def nonzero_bits(_context: Any, integers: Any, start: Any) -> Any:
-    """A bit for each of the 64 integers from `start` that is not 0. A few vector instructions on any CPU."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(integers.dtype.bitwidth), GROUP)
-        first = builder.gep(builder.extract_value(arguments[0], 0), [arguments[1]])
-        loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
-        return builder.bitcast(builder.icmp_unsigned("!=", loaded, vector(None)), ir.IntType(GROUP))
-
-    return types.int64(integers, types.int64), generate
-
-
-@intrinsic
-def lowest_bit(_context: Any, bits: Any) -> Any:
-    """The position of the lowest bit that is set."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(1))
-
-    return types.int64(types.int64), generate

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.r.compiling import merged
+from rparity.r.forest.kernels.bits import WIDTH, WIDTH_BITS
 from rparity.r.forest.kernels.layout import LEAF
 
 # The work grows with rows times nodes. Past these sizes `routing` is the quicker, or much the smaller.
 MOST_ROWS = 4096
 MOST_MASKS = 2**15
-WORD_BITS = 6
 # A mask is a whole number of the compiler's unrolled vectors.
 WORDS_AT_ONCE = 16
 
@@ -33,6 +33,7 @@ class MaskRouter(NamedTuple):
     table: RowMasks
     table_rows: np.ndarray  # the place in the table of each row that is voted on
     splits: np.ndarray  # the numbers of the nodes that are no leaves
+    ranks: np.ndarray  # for each of them, the highest rank that goes left
     lines: np.ndarray  # where each node is in `second_class`
     second_class: np.ndarray  # no row, every row, and then the rows that each split's subtree gives that class
 
@@ -43,11 +44,11 @@ def new_row_masks(ranks: np.ndarray, distinct_counts: np.ndarray, distinct_value
         return None
     values = np.full((len(ranks), 1 << int(distinct_counts.max()).bit_length()), np.inf)
     rows, masks = np.arange(ranks.shape[1]), []
-    words = -(-rows.size // (WORDS_AT_ONCE << WORD_BITS)) * WORDS_AT_ONCE
+    words = -(-rows.size // (WORDS_AT_ONCE << WIDTH_BITS)) * WORDS_AT_ONCE
     for predictor, count in enumerate(distinct_counts):
         values[predictor, :count] = distinct_values[predictor, :count]
         equal = np.zeros((count, words), np.int64)
-        np.bitwise_or.at(equal, (ranks[predictor], rows >> WORD_BITS), 1 << (rows & 63))
+        np.bitwise_or.at(equal, (ranks[predictor], rows >> WIDTH_BITS), 1 << (rows & (WIDTH - 1)))
         masks.append(np.bitwise_or.accumulate(equal))
     return RowMasks(values, np.cumsum(distinct_counts) - distinct_counts, np.concatenate(masks))
 
@@ -56,8 +57,8 @@ def new_mask_router(table: RowMasks, table_rows: np.ndarray, node_limit: int) ->
     """A router for trees of up to `node_limit` nodes."""
     second_class = np.empty((node_limit // 2 + 2, table.masks.shape[1]), np.int64)
     second_class[0], second_class[1] = 0, -1
-    splits, lines = np.empty((2, node_limit), np.int64)
-    return MaskRouter(table, table_rows.astype(np.uint32), splits, lines, second_class)
+    splits, ranks, lines = np.empty((3, node_limit), np.int64)
+    return MaskRouter(table, table_rows.astype(np.uint32), splits, ranks, lines, second_class)
 
 
 @merged
@@ -69,9 +70,11 @@ def add_votes_by_masks(nodes: np.ndarray, voters: np.ndarray, router: MaskRouter
         router.splits[split_count] = number
         router.lines[number] = nodes[number]["target"] + is_split * (2 + split_count - nodes[number]["target"])
         split_count += is_split
+    _rank_thresholds(nodes, router.splits[:split_count], router.table.values, router.ranks)
     for back in range(split_count):
-        node, out = nodes[router.splits[split_count - 1 - back]], router.second_class[split_count + 1 - back]
-        goes_left = _rows_at_most(router.table, node["predictor"], node["point"])
+        split = split_count - 1 - back
+        node, out = nodes[router.splits[split]], router.second_class[2 + split]
+        goes_left = router.table.masks[router.table.first_masks[node["predictor"]] + router.ranks[split]]
         left = router.second_class[router.lines[node["target"]]]
         right = router.second_class[router.lines[node["target"] + 1]]
         for word in range(out.size):
@@ -79,15 +82,17 @@ def add_votes_by_masks(nodes: np.ndarray, voters: np.ndarray, router: MaskRouter
     at_root = router.second_class[router.lines[0]]
     for index in range(voters.size):
         row = router.table_rows[voters[index]]
-        counts[voters[index], (at_root[row >> WORD_BITS] >> (row & 63)) & 1] += 1
+        counts[voters[index], (at_root[row >> WIDTH_BITS] >> (row & (WIDTH - 1))) & 1] += 1
 
 
 @merged
-def _rows_at_most(table: RowMasks, predictor: int, threshold: float) -> np.ndarray:
-    """A binary search with no branch to mispredict. Some value is always at most a threshold."""
-    values, rank = table.values[predictor], 0
-    step = values.size >> 1
+def _rank_thresholds(nodes: np.ndarray, splits: np.ndarray, values: np.ndarray, ranks: np.ndarray) -> None:
+    """A binary search for every split, step by step together, so that none waits for its own last step."""
+    for split in range(splits.size):
+        ranks[split] = 0
+    step = values.shape[1] >> 1
     while step:
-        rank += step * (values[rank + step] <= threshold)
+        for split in range(splits.size):
+            node = nodes[splits[split]]
+            ranks[split] += step * (values[node["predictor"], ranks[split] + step] <= node["point"])
         step >>= 1
-    return table.masks[table.first_masks[predictor] + rank]

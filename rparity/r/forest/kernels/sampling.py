@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.r.compiling import kernel, merged, signed
+from rparity.r.compiling import merged, signed
 from rparity.r.forest.kernels.draws import Stream, draw_many
 
 
@@ -70,7 +70,7 @@ def count_draws(sampler: Sampler) -> None:
         sampler.counts[sampler.drawn[index]] += 1
 
 
-@kernel
+@merged
 def list_rows(counts: np.ndarray, in_bag: bool, out: np.ndarray) -> np.ndarray:
     """The rows in the bag, or those out of it, in their own order: the start of `out`."""
     listed = 0

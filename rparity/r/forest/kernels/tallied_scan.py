@@ -9,20 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.r.compiling import kernel, merged, signed
+from rparity.r.forest.kernels.bits import bits_above, lowest_bit
 from rparity.r.forest.kernels.draws import Stream, pick_maximum
 from rparity.r.forest.kernels.layout import Columns, Split
-from rparity.r.forest.kernels.rank_set import GROUP, GROUP_BITS, lowest_bit, nonzero_bits, stretch_count, take_groups
+from rparity.r.forest.kernels.rank_set import GROUP, GROUP_BITS, stretch_count, take_groups
 
 CLASS_BITS = 32
 FIRST_CLASS = 2**CLASS_BITS - 1
 FEW_VALUES = 16
 # Among so few values, rows take turns in the lanes of a rank, so that one addition need not wait for the last.
 LANES = 4
+# Merits are computed this many at a time; a few too many cost less than a loop for the rest.
+VECTOR = 4
 
 
 class Tallies(NamedTuple):
     """One tree's sample, and room for a scan. Candidate `i` parts the ranks `ranks[i]` and `ranks[i + 1]`."""
 
+    carriers: np.ndarray  # the row that is tallied for each: itself, or one that no split can part it from
     of_rows: np.ndarray
     histogram: np.ndarray  # the tally at each rank; all zero between scans
     group_flags: np.ndarray  # see `rank_set`
@@ -31,15 +35,16 @@ class Tallies(NamedTuple):
     merits: np.ndarray
 
 
-def new_tallies(row_count: int, distinct: int) -> Tallies:
+def new_tallies(carriers: np.ndarray, distinct: int) -> Tallies:
     """Room for predictors of up to `distinct` values."""
     return Tallies(
-        of_rows=np.empty(row_count, np.int64),
+        carriers=carriers.astype(np.uint32),
+        of_rows=np.empty(carriers.size, np.int64),
         histogram=np.zeros(max(distinct, FEW_VALUES * LANES) + GROUP, np.int64),
         group_flags=np.zeros(distinct // GROUP + GROUP, np.uint8),
         ranks=np.empty(distinct + 1, np.uint32),
-        left_tallies=np.empty(distinct + 1, np.int64),
-        merits=np.empty(distinct),
+        left_tallies=np.zeros(distinct + VECTOR, np.int64),
+        merits=np.empty(distinct + VECTOR),
     )
 
 
@@ -48,8 +53,11 @@ def tally_sample(counts: np.ndarray, classes: np.ndarray, tallies: Tallies, tota
     """Turn the counts of the draws into each row's tally, and each class's total."""
     tally = 0
     for row in range(counts.size):
-        tallies.of_rows[row] = counts[row] << (CLASS_BITS * classes[row])
-        tally += tallies.of_rows[row]
+        tallies.of_rows[row] = 0
+    for row in range(counts.size):
+        own = counts[row] << (CLASS_BITS * classes[row])
+        tallies.of_rows[tallies.carriers[row]] += own
+        tally += own
     totals[0], totals[1] = tally & FIRST_CLASS, tally >> CLASS_BITS
 
 
@@ -64,7 +72,7 @@ def scan_tallied(
     else:
         count = _tally_many_values(ranks, distinct, rows, room) - 1
     total = signed(totals[0]) + (signed(totals[1]) << CLASS_BITS)
-    for index in range(count):
+    for index in range((count + VECTOR - 1) & -VECTOR):
         left = room.left_tallies[index]
         room.merits[index] = _purity(left) + _purity(total - left)
     winner, merit = pick_maximum(room.merits[:count], best.merit, stream, True)
@@ -105,7 +113,7 @@ def _tally_many_values(ranks: np.ndarray, distinct: int, rows: np.ndarray, room:
         while groups:
             first_rank = (stretch * GROUP + lowest_bit(groups)) * GROUP
             groups &= groups - 1
-            filled = nonzero_bits(room.histogram, first_rank)
+            filled = bits_above(room.histogram, first_rank, 0)
             while filled:
                 rank = first_rank + lowest_bit(filled)
                 filled &= filled - 1

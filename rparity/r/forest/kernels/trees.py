@@ -18,7 +18,7 @@ from rparity.r.forest.kernels.views import borrowed
 from rparity.r.forest.kernels.votes import OutOfBag, Votes, add_votes, choose_out_of_bag
 from rparity.r.forest.kernels.weighed_scan import weigh_sample
 
-# Pinned by R's error for a `sampsize` of 1, in fixtures/forest/calls.R.
+# R gives up after so many. fixtures/forest/calls.R pins that it does; the count shows in no result.
 SAMPLE_ATTEMPTS = 31
 ONE_CLASS_DRAWN = -1
 
@@ -85,14 +85,14 @@ def _grow(
 ) -> np.ndarray:
     """Grow a tree on the sample, and return its part of `nodes`."""
     growth, counts = space.growth, space.sampler.counts
-    row_count = list_rows(counts, True, growth.rows).size
     tally_sample(counts, space.classes, growth.search.tallies, growth.totals[0])
     if masks is not None:
+        row_count = list_rows(growth.search.tallies.of_rows, True, growth.rows).size
         size = grow_tree(growth, None, row_count, nodes, stream)
     if general is not None:
         weighing = borrowed(general.weighing)
         weigh_sample(counts, weighing.weights, growth.totals[0])
-        size = grow_tree(growth, weighing, row_count, nodes, stream)
+        size = grow_tree(growth, weighing, list_rows(counts, True, growth.rows).size, nodes, stream)
     return nodes[:size]
 
 

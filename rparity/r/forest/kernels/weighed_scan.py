@@ -10,7 +10,7 @@ from rparity.r.forest.kernels.layout import Split
 from rparity.r.forest.kernels.quicksort import r_order
 from rparity.r.forest.kernels.rank_set import RankSet, add, drain, new_rank_set
 
-# randomForest offers no split that leaves a side with this weight or less; pinned by a `classwt` next to zero.
+# randomForest offers no split that leaves a side with this weight or less. No stored forest comes near it.
 LEAST_WEIGHT = 1e-5
 
 

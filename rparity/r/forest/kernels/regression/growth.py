@@ -30,6 +30,7 @@ class Growth(NamedTuple):
     responses: np.ndarray  # theirs
     right_entries: np.ndarray
     spans: np.ndarray  # each node's part of `entries`
+    unfinished: np.ndarray  # room for the numbers of a level's nodes
     purity: np.ndarray
 
 
@@ -43,6 +44,7 @@ def new_growth(columns: Columns, response: np.ndarray, limits: Limits, sample_si
         responses=np.empty(sample_size),
         right_entries=np.empty(sample_size, np.uint32),
         spans=np.empty(limits.node_limit, SPAN),
+        unfinished=np.empty(sample_size, np.uint32),
         purity=np.zeros(len(columns.ranks)),
     )
 
@@ -51,38 +53,53 @@ def new_growth(columns: Columns, response: np.ndarray, limits: Limits, sample_si
 def grow_tree(growth: Growth, sample: np.ndarray, nodes: np.ndarray, means: np.ndarray, stream: Stream) -> int:
     """Fill `nodes` and `means` with a tree, and return its size. Equal responses do not make a leaf."""
     copy_rows(sample, growth.entries)
-    means[0] = _add_node(growth, nodes, 0, 0, sample.size)
-    size, number = 1, -1
-    while number + 1 < size and size + 2 <= growth.limits.node_limit:
-        number += 1
-        start, stop = signed(growth.spans[number]["start"]), signed(growth.spans[number]["stop"])
-        if number > 0 and stop - start <= growth.limits.nodesize:
-            continue
-        entries, responses = growth.entries[start:stop], growth.responses[start:stop]
-        choice = find_split(growth.search, entries, responses, means[number], stream)
-        if choice.predictor == LEAF:
-            continue
-        growth.purity[choice.predictor] += choice.gain
-        values = key_values(growth.search, choice.predictor, entries, responses)
-        _record_split(nodes[number], choice, values, size, growth.search.columns)
-        middle = start + _divide(growth, choice, values, entries, responses, sample[start:])
-        means[size] = _add_node(growth, nodes, size, start, middle)
-        means[size + 1] = _add_node(growth, nodes, size + 1, middle, stop)
-        size += 2
+    _add_node(growth, nodes, 0, 0, sample.size)
+    first, size = 0, 1
+    while first < size:
+        level_end = size
+        _set_running_means(growth, first, level_end, means)
+        for number in range(first, level_end):
+            start, stop = signed(growth.spans[number]["start"]), signed(growth.spans[number]["stop"])
+            if size + 2 > growth.limits.node_limit or (number > 0 and stop - start <= growth.limits.nodesize):
+                continue
+            entries, responses = growth.entries[start:stop], growth.responses[start:stop]
+            choice = find_split(growth.search, entries, responses, means[number], stream)
+            if choice.predictor == LEAF:
+                continue
+            growth.purity[choice.predictor] += choice.gain
+            values = key_values(growth.search, choice.predictor, entries, responses)
+            _record_split(nodes[number], choice, values, size, growth.search.columns)
+            middle = start + _divide(growth, choice, values, entries, responses, sample[start:])
+            _add_node(growth, nodes, size, start, middle)
+            _add_node(growth, nodes, size + 1, middle, stop)
+            size += 2
+        first = level_end
     return size
 
 
 @kernel
-def _add_node(growth: Growth, nodes: np.ndarray, number: int, start: int, stop: int) -> float:
-    """Make a leaf of some entries, and return their running mean."""
+def _add_node(growth: Growth, nodes: np.ndarray, number: int, start: int, stop: int) -> None:
     make_leaf(nodes[number])
     nodes[number]["target"], growth.spans[number]["start"], growth.spans[number]["stop"] = number, start, stop
-    mean, count = 0.0, 0.0
     for index in range(start, stop):
         growth.responses[index] = growth.response[growth.entries[index]]
-        mean = (count * mean + growth.responses[index]) / (count + 1)
-        count += 1
-    return mean
+
+
+@merged
+def _set_running_means(growth: Growth, first: int, stop: int, means: np.ndarray) -> None:
+    """The nodes of a level take an entry each in turn, so that one division need not wait for the last."""
+    unfinished, count, taken = growth.unfinished, stop - first, 0
+    for index in range(count):
+        unfinished[index], means[first + index] = first + index, 0.0
+    while count:
+        kept = 0
+        for index in range(count):
+            number = unfinished[index]
+            entry = growth.spans[number]["start"] + taken
+            means[number] = (taken * means[number] + growth.responses[entry]) / (taken + 1)
+            unfinished[kept] = number
+            kept += entry + 1 < growth.spans[number]["stop"]
+        count, taken = kept, taken + 1
 
 
 @merged
