@@ -68,7 +68,9 @@ def test_a_long_table_shows_its_cause_in_a_sample_of_its_rows(cause):
 
 def test_scores_that_are_named_by_their_rows_are_no_positions():
     rounded, cut = (pd.Series(rule(AMOUNTS * 3), K.astype(str)) for rule in (np.round, np.trunc))
-    first = compare(scripted({"round", "cut", "scale"}, x=rounded), scripted({".astype", ".index"}, x=cut)).first_divergence
+    first = compare(
+        scripted({"round", "cut", "scale"}, x=rounded), scripted({".astype", ".index"}, x=cut)
+    ).first_divergence
     assert first.cause == "truncation"
 
 

@@ -27,6 +27,7 @@ class Prints:
     def pair_by_words(self) -> None:
         self._by_words(lambda printed: printed.words)
         self._by_words(lambda printed: frozenset(printed.fixed))
+        self._extra_turns()
 
     def pair_in_order(self) -> None:
         self._in_step()
@@ -69,19 +70,23 @@ class Prints:
                 if pair := next((pair for pair in self._tried(value, others, "words") if in_step or pair.agrees), None):
                     self.matches.add(pair)
                     del waiting[pair.python]
-            self._extra_turns(ours, waiting)
 
-    def _extra_turns(self, ours: list[Value], waiting: Iterable[Value]) -> None:
-        """A loop that prints R's lines and then more of the same has run too long."""
-        pair = self.matches.of.get(ours[-1]) if ours else None
-        if pair is None or not pair.r.printed or not pair.r.printed.computed:
-            return
-        turns = [value for value in ours if value.name == pair.r.name]
-        extra = [value for value in waiting if value.name == pair.python.name]
-        if extra and len(turns) > 1 and all(value in self.matches.of for value in ours):
-            cell = Cell(path=f"length({pair.r.name})", r=f"{len(turns):,}", python=f"{len(turns) + len(extra):,}")
-            summary = f"R prints this line {cell.r} times and the port {cell.python}"
-            pair.outcome.add(Mismatch(Place(pair.r.name, pair.outcome.rules), summary, cell), pair.r, extra[0])
+    def _extra_turns(self) -> None:
+        """A loop that prints all of R's lines, and then more, has run too long."""
+        turns: dict[str, list[Value]] = defaultdict(list)
+        for value in self.r:
+            if value.printed and value.printed.computed:
+                turns[value.name].append(value)
+        # One helper may print all of a port's lines, so a line is another turn only if its words are the same too.
+        unpaired = {_turn_of(value): value for value in reversed(self._free())}
+        for lines in turns.values():
+            pair = self.matches.of.get(lines[-1])
+            all_met = len(lines) > 1 and all(line in self.matches.of for line in lines)
+            if all_met and pair and (extra := unpaired.get(_turn_of(pair.python))):
+                printed = sum(_turn_of(value) == _turn_of(extra) for value in self.python)
+                cell = Cell(path=f"length({pair.r.name})", r=f"{len(lines):,}", python=f"{printed:,}")
+                summary = f"R prints this line {cell.r} times and the port {cell.python}"
+                pair.outcome.add(Mismatch(Place(pair.r.name, pair.outcome.rules), summary, cell), pair.r, extra)
 
     def _in_step(self) -> None:
         """Where no word tells the numbers apart, only their order does: two that are swapped differ."""
@@ -129,3 +134,7 @@ class Prints:
             self.matches.items[line] = list(filter(None, pairs))
             for pair in self.matches.items[line]:
                 self.matches.add(pair)
+
+
+def _turn_of(value: Value) -> tuple[str, frozenset[str]]:
+    return value.name, value.printed.words - {"na", "inf"} if value.printed else frozenset()
