@@ -57,8 +57,10 @@ class Column:
         return self.type in ("date", "time")
 
     def take(self, positions: NDArray[np.intp] | slice) -> Column:
-        by_number = isinstance(positions, np.ndarray) and positions.dtype.kind == "i"
-        cells = self.cells.take(positions) if by_number else self.cells[positions]
+        if isinstance(positions, np.ndarray) and positions.dtype.kind == "i":
+            cells = self.cells.take(positions)
+        else:
+            cells = self.cells[positions]
 
         def taken(numbers: Numbers | None) -> Numbers | None:
             if numbers is None or (numbers.size and numbers.strides == (0,)):
