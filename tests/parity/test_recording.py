@@ -39,7 +39,7 @@ def test_every_kind_of_value_meets_its_python_twin():
         *["square", "square()", "total", "flags"],
     ]
     uncovered = {gap.name: gap.reason for gap in parity.not_covered}
-    assert uncovered["scope"] == "Not captured: an object of class environment."
+    assert uncovered["scope"] == "The port has no counterpart."
 
 
 @pytest.mark.parametrize(

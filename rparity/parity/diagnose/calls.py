@@ -151,6 +151,9 @@ def equal_count_bins(case: Case, fits: Fits | None) -> Explanation | None:
     if not case.python.uses(".qcut"):
         return None
     for call in re.finditer(r"\bntile\((?:[\w.]+\$)?-?([\w.]+), *(?:n *= *)?(\d+)L?\)", code_of(case.r)):
+        # A port that bins another column has another fault. A dot in R's name stands for any separator.
+        if not re.search(rf"\b{call[1]}\b", code_of(case.python), re.IGNORECASE):
+            continue
         for name, column in case.r.columns:
             if name.rpartition("$")[2] == call[1] and 1 < int(call[2]) <= min(bins.MAX_BINS, len(column)):
                 dealt, cut, by_rank = list(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.parity.compare.likeness import CLEAR_LIKENESS, likeness
+from rparity.parity.compare.names import FRAME_SPELLINGS, match_names
 from rparity.parity.compare.reshaping import as_array, as_names
 from rparity.parity.content import Array, Column, Content, Frame, Items, Model
 from rparity.parity.flow.sentences import Digits, tokens_of
@@ -73,11 +74,20 @@ def _alike(r: Content, python: Content) -> bool:
     left, right = _cells(r), _cells(python)
     if left is not None and right is not None and len(left) == len(right) and left.is_text == right.is_text:
         return True
+    if isinstance(r, Frame) and isinstance(python, Frame) and _is_the_same_table(r, python):
+        return True
     rows = [
         side.rows if isinstance(side, Frame) else side.shape[0] if isinstance(side, Array) else -1
         for side in (r, python)
     ]
     return (rows[0] == rows[1] != -1 and Frame in (type(r), type(python))) or likeness(r, python) >= CLEAR_LIKENESS
+
+
+def _is_the_same_table(r: Frame, python: Frame) -> bool:
+    """With all of R's columns, and a few rows more or fewer, as when a group is lost."""
+    names = [name for name, _ in r.items]
+    matched = match_names(names, [name for name, _ in (*python.index, *python.items)], FRAME_SPELLINGS)
+    return 1 < len(matched) == len(names) and 2 * min(r.rows, python.rows) > max(r.rows, python.rows)
 
 
 def _words(value: Value, cells: Column) -> tuple[str, ...]:

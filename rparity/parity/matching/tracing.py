@@ -46,6 +46,8 @@ class Tracer:
                 seen.add(suspect)
                 if not at_fault.isdisjoint(suspect.ancestors(self.agreed)):
                     continue
+                if any(_is_made_from_an_earlier_turn(suspect, variable) for variable in at_fault):
+                    continue
                 named = (found for found in namesakes if found.r is suspect and found.python.whole in behind)
                 found = next(named, None) or self.search.alike(suspect, others)
                 if found and found.outcome.unexcused and not self._is_cleared(found):
@@ -66,6 +68,16 @@ class Tracer:
         weighty = (p.r for p in self.telling if isinstance(p.r.content, Model) or size_of(p.r) >= least)
         made = (later for later in weighty if pair.r in later.ancestors())
         return any(None in parts or _reads(later, pair.r, parts) for later in made)
+
+
+def _is_made_from_an_earlier_turn(value: Value, variable: Value) -> bool:
+    """A loop's variable is recorded as its last turn left it, so of its earlier turns only the statement is known."""
+    return (
+        variable.name in value.uses
+        and variable.uses <= value.uses
+        and variable not in value.made_from
+        and value not in variable.ancestors()
+    )
 
 
 def _reads(later: Value, source: Value, parts: set[str | None]) -> bool:

@@ -38,7 +38,8 @@ def run_notebook(recording: Recording, path: Path) -> None:
             tree = ast.parse(blank + shell.transform_cell(source), name)
         last = tree.body[-1] if tree.body else None
         if isinstance(last, ast.Expr) and not source.rstrip().endswith(";") and not _is_call_of_print(last.value):
-            last.value = ast.copy_location(ast.Call(ast.Name("display", ast.Load()), [last.value], []), last.value)
+            display = ast.copy_location(ast.Name("display", ast.Load()), last.value)
+            last.value = ast.copy_location(ast.Call(display, [last.value], []), last.value)
         run_code(recording, recording.top, tree, file)
 
 
