@@ -5,9 +5,13 @@ Each function takes one live case, and gives it as R 4.2 would have, or None if 
 
 import re
 
+import numpy as np
+
 from rparity.r.regression.messages import RANK_DEFICIENT
 
 BARE_EXPONENT = re.compile(r"[0-9][eE][+-]?(?![+-]?[0-9])")
+# A tenth of the tolerance that contrasts are held to.
+SYMMETRIC = 1e-9
 
 
 def adjusted(script, versions, cases):
@@ -58,7 +62,11 @@ def _tests(case):
 
 def _matrices(case):
     """conda-forge's R has OpenBLAS, which moves the last bits of its polynomial contrasts."""
-    return case | {"other_blas": True} if case["call"] == "contr_poly" else case
+    if case["call"] != "contr_poly":
+        return case
+    # Each true contrast is symmetric but for its sign. With many levels R's are not: they are its BLAS's rounding.
+    sizes = np.abs(case["value"]).reshape(-1, case["options"]["n"])
+    return case | {"other_blas": True} if np.abs(sizes - sizes[:, ::-1]).max() < SYMMETRIC else None
 
 
 def _curves(case):

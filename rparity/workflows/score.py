@@ -13,10 +13,11 @@ from rparity.files import write_whole
 from rparity.guard import guard_file
 from rparity.study.unit_weights import Numbers, fit_weights, weighted_sum
 from rparity.tables.checks import require_finite, require_numbers
+from rparity.tables.formats import FORMATS
 from rparity.tables.table import Table
 from rparity.tables.write import with_columns
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".xlsm", ".ods")
+NOT_TEXT = (".xlsx", ".xls", ".xlsm", ".ods", *(suffix for entry in FORMATS.values() for suffix in entry.suffixes))
 # Beyond 2 to this power, or below its inverse, a column's squares or its range can leave what a double holds.
 LARGEST_SAFE_EXPONENT = 400
 
@@ -49,7 +50,7 @@ def score_table(table: Table, plus: Sequence[str], minus: Sequence[str], scale: 
 
 def check_destination(out: Path, data: Path) -> None:
     guard_file(out, reads=[data])
-    if out.suffix.lower() in WORKBOOK_SUFFIXES:
+    if out.name.lower().endswith(NOT_TEXT):
         raise InputError(f"--out {out}: the scores are written as CSV text. Name a file such as scores.csv.")
 
 

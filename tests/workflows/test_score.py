@@ -53,6 +53,7 @@ def test_no_cell_runs_as_a_formula(scored):
         ({"plus": ["huge"]}, "line 2: 'Inf'"),
         ({"plus": ["a"], "out": "loans.csv"}, "a file that this run reads"),
         ({"plus": ["a"], "out": "out.xlsx"}, "written as CSV"),
+        ({"plus": ["a"], "out": "out.Parquet"}, "written as CSV"),
     ],
 )
 def test_a_refusal_leaves_earlier_scores_alone(options, message, scored, tmp_path):
