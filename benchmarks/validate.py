@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/validate.py
 
-It needs git, to fetch that release from this repository's history, and takes about 2 minutes. The release has no
-grades, periods or segments, so it validates the same file without them.
+It fetches that release from this repository's history with git, and its fonts with pip, and takes about 2 minutes.
+The release has no grades, periods or segments, so it validates the same file without them.
 """
 
 import subprocess
@@ -20,6 +20,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from portfolios import portfolio
 
 RELEASE = "7179b63"
+ITS_FONTS = ["font-source-sans-pro==0.0.1", "font-source-serif-pro==0.0.1"]
 MOST_TIMES_SLOWER, MOST_MEGABYTES = 2, 1500
 PLAIN = ["validate", "scores.csv", "--target", "default", "--score", "pd"]
 BROKEN_DOWN = ["--grade", "grade", "--period", "period", "--segment", "segment"]
@@ -41,6 +42,7 @@ if __name__ == "__main__":
         archive = subprocess.run(["git", "archive", RELEASE, "rparity"], cwd=ROOT, capture_output=True, check=True)
         with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
             files.extractall(folder / "release", filter="data")
+        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "-t", folder / "release", *ITS_FONTS], check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "release", ROOT / "rparity"], check=True)
         write_scores(folder / "scores.csv")
         released = cost_of(*RPARITY, *PLAIN, "--out", "old", cwd=folder, PYTHONPATH=str(folder / "release"))
