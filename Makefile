@@ -19,7 +19,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 api: setup
-	$(BIN)/pdoc rparity rparity.r rparity.errors --docformat google --no-show-source --output-directory build/api
+	$(BIN)/pdoc rparity --docformat google --no-show-source --output-directory build/api
 
 setup: $(VENV)/installed
 	@scripts/provide-pango $(BIN)/python

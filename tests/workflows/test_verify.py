@@ -142,6 +142,10 @@ def test_chinese_text_verifies_with_or_without_a_font_for_it(tmp_path):
     assert "信用评分模型" in PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
 
 
+def test_a_report_of_format_2_verifies():
+    assert verify(FIRST_RELEASE.parents[1] / "format-2" / "report.pdf").holds
+
+
 def test_chinese_text_that_the_first_release_had_no_font_for_verifies():
     assert verify(FIRST_RELEASE.with_name("report-in-chinese.pdf")).holds
 

@@ -22,6 +22,7 @@ class Predictor:
     name: Hashable
     levels: tuple[str, ...] | None  # of an unordered factor
     ordered: tuple[str, ...] | None = None  # the levels of an ordered one, which counts as a number
+    takes_text: bool = False  # R refuses text for a factor, but a saved forest's user may never have made one
 
     @property
     def level_count(self) -> int:
@@ -78,6 +79,9 @@ def _labels(column: pd.Series) -> tuple[str, ...]:
 
 def _levels(predictor: Predictor, column: pd.Series) -> np.ndarray:
     known = list(predictor.levels or ())
+    if predictor.takes_text and types.infer_dtype(column) in ("string", "empty"):
+        present = set(column.dropna())
+        column = column.astype(pd.CategoricalDtype([*known, *sorted(present.difference(known))]))
     if not _is_unordered_factor(column):
         raise InputError(
             f"The forest was grown with {predictor.name!r} as an unordered factor, so it must be one in the new "

@@ -66,7 +66,7 @@ def _predictor(name: Hashable, levels: Sequence[str] | None, count: float) -> Pr
         return Predictor(name, None, labels or None)
     if count != len(labels) or not 1 <= count <= MAX_LEVELS:
         raise damaged(f"the levels of {name!r} do not fit ncat")
-    return Predictor(name, labels)
+    return Predictor(name, labels, takes_text=True)
 
 
 def _classes(parts: Parts) -> pd.Index:

@@ -39,4 +39,4 @@ def all_findings(models: Mapping[str, ModelValidation]) -> list[Finding]:
 
 def without_pd(text: str) -> str:
     """A study may be of anything, so it does not speak of a probability of default."""
-    return re.sub(r"\bPD\b", "probability", text)
+    return re.sub(r"\bPD\b", lambda found: "probability" if found.start() else "Probability", text)

@@ -45,6 +45,20 @@ def test_predicts_as_live_r_does(tmp_path):
         check(live, case)
 
 
+@pytest.mark.parametrize("model", ["lm", "glm", "tree", "forest", "train_glm"])
+def test_a_factor_may_come_as_text_as_pandas_reads_it(model):
+    case = next(case for case in saved().cases if case["model"] == model and case["type"] != "class")
+    rows = saved().tables[case["data"]]
+    factors = [name for name, kind in rows.dtypes.items() if kind == "category" and not kind.ordered]
+    assert factors
+    fit, as_text = saved().models[model], rows.astype(dict.fromkeys(factors, object))
+    predictions = []
+    for table in (rows, as_text):
+        r.set_seed(1)
+        predictions.append(np.asarray(fit.predict(table, type=case["type"])))
+    np.testing.assert_array_equal(*predictions)
+
+
 def test_saved_models_are_the_classes_that_fitting_returns():
     models = saved().models
     kinds = {"lm": r.LmFit, "glm": r.GlmFit, "tree": r.RpartFit, "forest": r.ForestFit, "train_glm": r.TrainFit}
