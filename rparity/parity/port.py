@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rparity.errors import InputError
+from rparity.parity.content import Frame
 from rparity.parity.flow.entries import entries_of, limits_reached
 from rparity.parity.flow.files import FileUse, FolderState, changed_tables, files_used, state_of_tables
 from rparity.parity.flow.log import path_from, read_log
@@ -14,7 +15,8 @@ from rparity.parity.programs import find_python
 from rparity.parity.reference import CELLS, VALUES, Reference, UsedFile, long_cells, sha256_of
 from rparity.parity.running import ScriptError, run_recorder
 from rparity.parity.stored_values import trace_from
-from rparity.parity.trace import Trace
+from rparity.parity.trace import Trace, Value
+from rparity.parity.written_files import held_to_rs_digits
 
 PYTHON_RECORDER = Path(__file__).parent / "python_recorder" / "__main__.py"
 # With no screen to draw on, a plot must not wait for its window to be closed.
@@ -101,6 +103,7 @@ def read_port(folder: Path, home: Path, before: FolderState, outputs: OutputsOfR
         if u.reads or u.writes or not outputs.is_left_or_copied(u.path)
     ]
     trace = trace_from(entries_of(log, uses, outputs.read_in), long_cells(folder))
+    trace = replace(trace, values=tuple(map(_as_compared, trace.values)))
     code = {file.path.resolve(): file.name for file in log.files}
     files = [UsedFile(use="runs", path=name, sha256=sha256_of(path)) for path, name in code.items() if path.is_file()]
     for use in (use for use in uses if use.path not in code):
@@ -110,3 +113,9 @@ def read_port(folder: Path, home: Path, before: FolderState, outputs: OutputsOfR
     versions = json.loads((folder / "session.json").read_bytes())
     r_files = sorted(set(filter(None, map(outputs.read_in, uses))))
     return Port(replace(trace, limits=tuple(limits_reached(log))), files, r_files, versions)
+
+
+def _as_compared(value: Value) -> Value:
+    if value.kind == "file" and isinstance(value.content, Frame):
+        return replace(value, content=held_to_rs_digits(value.content))
+    return value

@@ -15,6 +15,8 @@ from rparity.parity.python_recorder.content import capture
 from rparity.parity.table_files import is_table_file, read_table_file
 
 MAX_TEXT_BYTES = 20_000_000
+# A port may spell a column to four decimals, or an amount of this size to the cent. Any less is rounding it.
+FINE_DIGIT, CENT, AMOUNT = 1e-4, 0.01, 100
 
 
 def read_written_file(path: Path) -> Content:
@@ -36,6 +38,25 @@ def read_written_file(path: Path) -> Content:
         return _of_json(text) if path.suffix.lower() == ".json" else _of_text(text)
     except (ValueError, RecursionError):
         return Uncaptured("it is neither a table, nor JSON, nor text")
+
+
+def held_to_rs_digits(table: Frame) -> Frame:
+    """A port's table, where a column that it has rounded gains no room by showing few digits."""
+    items = tuple(
+        (name, replace(item, column=replace(item.column, last_digit=None)))
+        if isinstance(item, Array) and _is_rounded(item.column)
+        else (name, item)
+        for name, item in table.items
+    )
+    return replace(table, items=items, other_readings=tuple(map(held_to_rs_digits, table.other_readings)))
+
+
+def _is_rounded(column: Column) -> bool:
+    known = np.isfinite(column.cells)
+    if column.last_digit is None or not known.any():
+        return False
+    step, size = np.median(column.last_digit[known]), np.median(np.abs(column.cells[known]))
+    return bool(step > (CENT if size >= AMOUNT else FINE_DIGIT) * (1 + 1e-9))
 
 
 def _has_numbers(table: Frame) -> bool:

@@ -19,9 +19,15 @@ ROW_NAMERS = {
     "na.omit", "order",
 }  # fmt: skip
 LABELLING = re.compile(
-    r"""\b(?:setNames|tapply|table|xtabs|rowsum|split|by|column_to_rownames)\(|names\([^()]*\)\s*(?:<-|=[^=])"""
+    r"""\b(?:setNames|tapply|table|xtabs|rowsum|column_to_rownames)\(|names\([^()]*\)\s*(?:<-|=[^=])"""
     r"""|\b(?:row\.names|dimnames)\s*=\s*(?!FALSE|F\b|TRUE|T\b|NULL)|[`"']\d[\d.]*[`"']\s*=[^=]"""
 )
+GROUPING = re.compile(r"\b(?:split|by)\(")
+# Without one of these, the groups' labels stay on the list, and each piece keeps its own row numbers.
+JOINERS = {
+    "rbind", "cbind", "unlist", "sapply", "vapply", "mapply", "lengths", "simplify2array", "by", "map_dbl",
+    "map_int", "map_lgl", "map_chr",
+}  # fmt: skip
 LABELLERS = {"setNames", "tapply", "table", "xtabs", "rowsum", "column_to_rownames"}
 YEARS = range(1900, 2200)
 
@@ -60,8 +66,14 @@ def numbers_rows(names: Names, place: Place, role: str | None = None) -> bool:
     if place.value is None or place.models:
         return role is None
     origin = origin_of(place.value, place.steps)
+    joined = False
     for source in origin.ancestry():
-        if LABELLING.search(source.code) or source.unseen_words & LABELLERS:
+        joined = joined or not JOINERS.isdisjoint(source.words | source.unseen_words)
+        if (
+            LABELLING.search(source.code)
+            or source.unseen_words & LABELLERS
+            or (joined and GROUPING.search(source.code))
+        ):
             # Names given to a frame further back are its columns'.
             if source is origin or not re.search(r"(?<!row)(?<!row\.)(?<!dim)names\(", source.code):
                 return False

@@ -55,7 +55,8 @@ def _use(path: Path, history: list[Event], is_r: bool) -> FileUse:
         if event["what"] != "touch":
             continue
         changed = after.get("state") != event.get("state")
-        if event.get("sha256") or (is_r and event.get("state") and not changed):
+        hashed = event.get("sha256") and not (changed and event.get("unless_changed"))
+        if hashed or (is_r and event.get("state") and not changed):
             use.reads.append(event)
         if changed and after.get("state"):
             use.writes.append(event)

@@ -55,15 +55,22 @@ class ContentSearch:
                 self.matches.add(pair)
             elif type(value.content) is Items and value.content.items:
                 self._pair_items(value)
+            elif isinstance(value.content, Model) and value.content.kind == "htest":
+                self._pair_unpacked_test(value)
 
     def _pair_items(self, value: Value) -> None:
         """R's `list(fit = fit, auc = auc)` may be two variables in the port."""
         pairs = [self.equal(item) if has_cells(item) else None for item in items_of(value)]
         telling = [pair for pair in pairs if pair and (_same_name(pair) or not could_agree_by_chance(pair.r.content))]
         if isinstance(value.content, Items) and len(telling) == len(value.content.items):
-            self.matches.items[value] = telling
-            for pair in telling:
-                self.matches.add(pair)
+            self.matches.add_by_items(value, telling)
+
+    def _pair_unpacked_test(self, value: Value) -> None:
+        """As in `t, p = ttest_ind(a, b)`."""
+        parts = [item for item in items_of(value) if item.name.endswith(("$statistic", "$p.value"))]
+        pairs = list(filter(None, map(self.equal, parts)))
+        if parts and len(pairs) == len(parts) and not all(could_agree_by_chance(part.content) for part in parts):
+            self.matches.add_by_items(value, pairs)
 
     def _may_answer(self, value: Value, other: Value) -> bool:
         """R's sorted column may equal its input by chance, so the input's partner does not answer for both."""

@@ -131,9 +131,7 @@ class Prints:
         """R's one line may be the port's two, or its variables."""
         pairs = [self.search.proving(number) for number in computed_numbers(line)]
         if pairs and all(pairs):
-            self.matches.items[line] = list(filter(None, pairs))
-            for pair in self.matches.items[line]:
-                self.matches.add(pair)
+            self.matches.add_by_items(line, list(filter(None, pairs)))
 
 
 def _turn_of(value: Value) -> tuple[str, frozenset[str]]:

@@ -83,6 +83,11 @@ class Matches:
         self.of.update(dict.fromkeys([pair.r, *pair.outcome.r], pair))
         self.taken.update([pair.python, *pair.outcome.python])
 
+    def add_by_items(self, value: Value, pairs: list[Pair]) -> None:
+        self.items[value] = pairs
+        for pair in pairs:
+            self.add(pair)
+
     def is_open(self, value: Value) -> bool:
         """Whether nothing of R's value has been compared yet."""
         pair = self.of.get(value)

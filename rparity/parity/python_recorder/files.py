@@ -57,7 +57,11 @@ class FileWatcher:
             while frame.f_back and len(callers) < CALLERS_ASKED:
                 frame = frame.f_back
                 callers.append(frame.f_code.co_name * self.is_library(frame.f_code.co_filename))
-            self.touch(expanded, any(name.lstrip("_").startswith(READERS) for name in callers))
+            if callers[:2] == ["_stringify_path", ""]:
+                # Arrow's compiled readers and writers have no frame to tell them apart by.
+                self.touch(expanded, True, unless_changed=True)
+            else:
+                self.touch(expanded, any(name.lstrip("_").startswith(READERS) for name in callers))
             return expanded
 
         return expanduser
@@ -71,7 +75,7 @@ class FileWatcher:
         elif event == "sqlite3.connect":
             self.touch(arguments[0], True)
 
-    def touch(self, path: Any, reading: bool) -> None:
+    def touch(self, path: Any, reading: bool, unless_changed: bool = False) -> None:
         recording = self.recording
         if not self.watching or recording.busy or isinstance(path, int) or os.getpid() != recording.home[0]:
             return
@@ -82,7 +86,8 @@ class FileWatcher:
         self.touched[path] = by
         state = _state_of(path)
         # The hash is taken now, as the port may go on to overwrite the file.
-        recording.log("touch", path=path, state=state, sha256=self.hash_of(path, state) if reading and state else None)
+        sha256 = self.hash_of(path, state) if reading and state else None
+        recording.log("touch", path=path, state=state, sha256=sha256, unless_changed=unless_changed)
 
     def hash_of(self, path: str, state: str) -> str | None:
         if (path, state) not in self.hashes:
