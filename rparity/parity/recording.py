@@ -64,8 +64,8 @@ def record_script(script: Path, out: Path, *, reads: Sequence[Path] = (), **job:
     An earlier reference in `out` stays until R has succeeded. `reads` are further files that must not be replaced.
     """
     work = RJob(script, **job)
-    _check(work)
     guard_reference(out, (MANIFEST, SCRIPT, VALUES, CELLS, SUMS), [script, *reads])
+    _check(work)
     try:
         with draft_folder(out) as draft:
             names, files, failure = record_into(draft, work, stored_at=out)
