@@ -79,17 +79,20 @@ def _borrowed_type(kind: Any) -> Any:
 def _borrow(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.BaseTuple):
         items = [_borrow(context, builder, item, builder.extract_value(value, at)) for at, item in enumerate(kind)]
-        return context.make_tuple(builder, _borrowed_type(kind), items)
+        return _aggregate(context, builder, _borrowed_type(kind), *items)
     if not isinstance(kind, types.Array):
         return value
     array = members(context, builder, kind, value)
     extent = builder.extract_value(array.shape, 0) if kind.ndim == 1 else array.shape
-    return _view(context, builder, _borrowed_type(kind), array.data, extent)
+    return _aggregate(context, builder, _borrowed_type(kind), array.data, extent)
 
 
-def _view(context: Any, builder: Any, kind: View, data: Any, extent: Any) -> Any:
-    empty = context.get_value_type(kind)(None)
-    return builder.insert_value(builder.insert_value(empty, data, 0), extent, 1)
+def _aggregate(context: Any, builder: Any, kind: Any, *items: Any) -> Any:
+    """A compiled tuple or view, from its members."""
+    value = context.get_value_type(kind)(None)
+    for position, item in enumerate(items):
+        value = builder.insert_value(value, item, position)
+    return value
 
 
 def _index_type(view: Any, index: Any) -> Any:
@@ -134,14 +137,17 @@ def _read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     # As in numpy, a record stands for its place in the array.
     if isinstance(kind.dtype, types.Record):
         return address
-    return context.cast(builder, builder.load(address), kind.dtype, kind.item)
+    item = builder.load(address)
+    if not isinstance(kind.dtype, types.Integer):
+        return item
+    widen = builder.sext if kind.dtype.signed else builder.zext
+    return widen(item, context.get_value_type(kind.item))
 
 
 @lower_builtin(operator.setitem, View, types.Any, types.Any)
-def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _write(_context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     view, index, item = arguments
     builder.store(item, _address(builder, signature.args[0], view, index))
-    return context.get_dummy_value()
 
 
 @lower_builtin(operator.getitem, Vector, types.SliceType)
@@ -149,7 +155,8 @@ def _slice(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, (vector, bounds) = signature.args[0], arguments
     bounds, size = members(context, builder, signature.args[1], bounds), builder.extract_value(vector, 1)
     stop = builder.select(builder.icmp_signed("<", bounds.stop, size), bounds.stop, size)
-    return _view(context, builder, kind, _address(builder, kind, vector, bounds.start), builder.sub(stop, bounds.start))
+    first = _address(builder, kind, vector, bounds.start)
+    return _aggregate(context, builder, kind, first, builder.sub(stop, bounds.start))
 
 
 @lower_builtin(operator.getitem, Matrix, types.int64)
@@ -157,4 +164,4 @@ def _line(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     matrix, line = arguments
     width = builder.extract_value(matrix, [1, 1])
     data = builder.gep(builder.extract_value(matrix, 0), [builder.mul(line, width)], inbounds=True)
-    return _view(context, builder, signature.return_type, data, width)
+    return _aggregate(context, builder, signature.return_type, data, width)
