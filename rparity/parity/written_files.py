@@ -52,8 +52,7 @@ def held_to_rs_digits(table: Frame) -> Frame:
 
 
 def _is_rounded(column: Column) -> bool:
-    known = np.isfinite(column.cells)
-    if column.last_digit is None or not known.any():
+    if column.last_digit is None or not (known := np.isfinite(column.cells)).any():
         return False
     step, size = np.median(column.last_digit[known]), np.median(np.abs(column.cells[known]))
     return bool(step > (CENT if size >= AMOUNT else FINE_DIGIT) * (1 + 1e-9))

@@ -68,7 +68,7 @@ def numbers_rows(names: Names, place: Place, role: str | None = None) -> bool:
     origin = origin_of(place.value, place.steps)
     joined = False
     for source in origin.ancestry():
-        joined = joined or not JOINERS.isdisjoint(source.words | source.unseen_words)
+        joined = joined or not JOINERS.isdisjoint(source.words)
         if (
             LABELLING.search(source.code)
             or source.unseen_words & LABELLERS
